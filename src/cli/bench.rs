@@ -1,0 +1,59 @@
+//! `hullsmith bench`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::decompose::{Row, timed};
+use super::options::FitOptions;
+use super::report::{Reporter, with_progress};
+use crate::io::{MESH_EXTENSIONS, extension, io_error};
+use crate::{Error, Mesh, Result};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// A folder of meshes
+    folder: PathBuf,
+    #[command(flatten)]
+    fit: FitOptions,
+}
+
+impl Arguments {
+    pub fn run(&self, reporter: &Reporter) -> Result<()> {
+        let params = self.fit.params()?;
+        let entries =
+            self.folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+        let mut paths: Vec<PathBuf> = entries.map_err(io_error(&self.folder))?;
+        paths.retain(|path| MESH_EXTENSIONS.contains(&&*extension(path)));
+        paths.sort();
+        if paths.is_empty() {
+            return Err(Error::BadFile {
+                path: self.folder.clone(),
+                line: None,
+                cause: "the folder holds no mesh".into(),
+            });
+        }
+        if !reporter.json {
+            reporter.line(&format!(
+                "{:<28} {:>9} {:>6} {:>8} {:>8} {:>8}",
+                "model", "triangles", "hulls", "vertices", "error %", "seconds"
+            ));
+        }
+        for path in paths {
+            match Mesh::load(&path)
+                .and_then(|mesh| with_progress(|control| timed(&path, &mesh, &params, control)))
+            {
+                Ok((_, row)) => reporter.result(&row, || {
+                    let Row { triangles, hulls, vertices, seconds, .. } = row;
+                    let (name, error) = (
+                        path.file_name().unwrap_or_default().to_string_lossy(),
+                        100.0 * row.error / row.diagonal,
+                    );
+                    format!("{name:<28} {triangles:>9} {hulls:>6} {vertices:>8} {error:>8.2} {seconds:>8.3}")
+                }),
+                Err(error) => reporter.fail(&error),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,54 @@
+//! `hullsmith info`
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::report::{Reporter, counted, short};
+use crate::{Mesh, MeshInfo, Result};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// OBJ, OFF, STL, PLY, glTF or GLB files
+    #[arg(required = true)]
+    meshes: Vec<PathBuf>,
+}
+
+#[derive(serde::Serialize)]
+struct Row {
+    input: String,
+    #[serde(flatten)]
+    info: MeshInfo,
+    volume: f64,
+}
+
+impl Row {
+    fn of(path: &Path) -> Result<Self> {
+        let mesh = Mesh::load(path)?;
+        Ok(Self {
+            input: path.display().to_string(),
+            info: mesh.info(),
+            volume: mesh.mass_properties().volume,
+        })
+    }
+
+    fn summary(&self) -> String {
+        let Self { input, info, volume } = self;
+        let size = [0, 1, 2].map(|axis| short(info.bounds[1][axis] - info.bounds[0][axis])).join(" × ");
+        let counts = [(info.triangles, "triangle"), (info.shells, "shell"), (info.open_edges, "open edge")];
+        let counts = counts.map(|(count, noun)| counted(count, noun)).join(", ");
+        format!("{input}: {size}, {counts}, area {}, volume {}", short(info.area), short(*volume))
+    }
+}
+
+impl Arguments {
+    pub fn run(&self, reporter: &Reporter) -> Result<()> {
+        for path in &self.meshes {
+            match Row::of(path) {
+                Ok(row) => reporter.result(&row, || row.summary()),
+                Err(error) => reporter.fail(&error),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,38 @@
+//! `hullsmith measure`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::report::{Reporter, counted, short};
+use crate::{Error, Hull, Mesh, Params, Result, measure};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// The mesh that the hulls stand for
+    mesh: PathBuf,
+    /// A mesh file with one object for each hull, or the JSON that `decompose` writes
+    hulls: PathBuf,
+    /// Count sealed cavities as empty
+    #[arg(long)]
+    keep_cavities: bool,
+}
+
+impl Arguments {
+    pub fn run(&self, reporter: &Reporter) -> Result<()> {
+        let (mesh, hulls) = (Mesh::load(&self.mesh)?, Hull::load_all(&self.hulls)?);
+        let found = measure(&mesh, &hulls, &Params::default().keep_cavities(self.keep_cavities)).map_err(
+            |error| Error::BadFile { path: self.hulls.clone(), line: None, cause: error.to_string() },
+        )?;
+        reporter.result(&found, || {
+            let [excess, missing] = [found.excess, found.missing]
+                .map(|length| format!("{} ({:.2}%)", short(length), 100.0 * length / found.diagonal));
+            let (name, hulls) = (self.hulls.display(), counted(found.hulls, "hull"));
+            format!(
+                "{name}: {hulls}, {} vertices, excess {excess}, missing {missing}, IoU {:.3}",
+                found.vertices, found.iou
+            )
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,76 @@
+//! The command line, one subcommand to a file. It is not part of the library's stable API.
+
+mod bench;
+mod decompose;
+mod info;
+mod measure;
+mod options;
+mod report;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+use crate::{Error, Result};
+
+const BAD_INPUT: u8 = 1;
+const BAD_USAGE: u8 = 2;
+
+/// Turns any triangle mesh into a few convex hulls for a physics engine.
+#[derive(Parser)]
+#[command(
+    name = "hullsmith",
+    version,
+    after_help = "The exit status is 0 on success, 1 for bad input and 2 for bad usage."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object for each input, in place of the summary
+    #[arg(long, global = true)]
+    json: bool,
+    /// The number of threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Cover a mesh with convex hulls
+    Decompose(decompose::Arguments),
+    /// Describe meshes
+    Info(info::Arguments),
+    /// Judge anyone's hulls against a mesh
+    Measure(measure::Arguments),
+    /// Time the decomposition of every mesh in a folder
+    Bench(bench::Arguments),
+}
+
+/// Runs the command and returns its exit status. The first argument is the program's name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            _ = error.print();
+            return if error.use_stderr() { BAD_USAGE } else { 0 };
+        }
+    };
+    let reporter = report::Reporter::new(cli.json);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).build();
+    let pool = pool.map_err(|error| Error::argument("threads", error.to_string()));
+    if let Err(error) = pool.and_then(|pool| pool.install(|| cli.command.run(&reporter))) {
+        reporter.fail(&error);
+    }
+    reporter.status()
+}
+
+impl Command {
+    fn run(&self, reporter: &report::Reporter) -> Result<()> {
+        match self {
+            Self::Decompose(arguments) => arguments.run(reporter),
+            Self::Info(arguments) => arguments.run(reporter),
+            Self::Measure(arguments) => arguments.run(reporter),
+            Self::Bench(arguments) => arguments.run(reporter),
+        }
+    }
+}

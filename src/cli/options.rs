@@ -1,0 +1,101 @@
+//! The flags that become [`Params`].
+
+use clap::Args;
+
+use crate::{Effort, Length, Params, Region};
+
+#[derive(Args)]
+#[command(next_help_heading = "Fit")]
+pub(super) struct FitOptions {
+    /// How far a hull may reach from the mesh: 2% of its diagonal, or 0.005 in its units
+    #[arg(short, long, default_value = "2%", value_name = "DISTANCE")]
+    tolerance: Length,
+    /// The most hulls; this wins over the tolerance
+    #[arg(long, value_name = "N")]
+    max_hulls: Option<usize>,
+    /// The most vertices in a hull [default: 64]
+    #[arg(long, value_name = "N")]
+    max_vertices: Option<usize>,
+    /// The most polygons in a hull
+    #[arg(long, value_name = "N")]
+    max_polygons: Option<usize>,
+    /// The most vertices in one polygon
+    #[arg(long, value_name = "N")]
+    max_face_vertices: Option<usize>,
+    /// Leave sealed cavities empty
+    #[arg(long)]
+    keep_cavities: bool,
+    /// How long to look for fewer hulls: fast, default or best
+    #[arg(long, default_value = "default")]
+    effort: Effort,
+    /// Let no two hulls overlap
+    #[arg(long, conflicts_with = "margin")]
+    disjoint: bool,
+    /// Grow every hull by this after the fit
+    #[arg(long, value_name = "DISTANCE")]
+    margin: Option<Length>,
+    /// A box with a finer tolerance; may be repeated
+    #[arg(long, value_name = "X0,Y0,Z0,X1,Y1,Z1,TOLERANCE", value_parser = fine_box, allow_hyphen_values = true)]
+    fine_box: Vec<(Region, Length)>,
+    /// A sphere with a finer tolerance; may be repeated
+    #[arg(long, value_name = "X,Y,Z,RADIUS,TOLERANCE", value_parser = fine_sphere, allow_hyphen_values = true)]
+    fine_sphere: Vec<(Region, Length)>,
+    /// The weight of balance in ranking cuts [default: 0.05]
+    #[arg(long, value_name = "WEIGHT")]
+    alpha: Option<f64>,
+    /// The weight of symmetry in ranking cuts [default: 0.05]
+    #[arg(long, value_name = "WEIGHT")]
+    beta: Option<f64>,
+    /// Voxels along the diagonal [default: from the tolerance]
+    #[arg(long, value_name = "N")]
+    resolution: Option<usize>,
+    /// Refuse work that would need more memory than this [default: 2048]
+    #[arg(long, value_name = "MIB")]
+    memory_limit: Option<u64>,
+}
+
+impl FitOptions {
+    pub fn params(&self) -> crate::Result<Params> {
+        let mut params = Params::default().tolerance(self.tolerance).effort(self.effort);
+        params = params.keep_cavities(self.keep_cavities).disjoint(self.disjoint);
+        params.max_hulls = self.max_hulls;
+        params.max_vertices = self.max_vertices.unwrap_or(params.max_vertices);
+        params.max_polygons = self.max_polygons;
+        params.max_face_vertices = self.max_face_vertices;
+        params.margin = self.margin;
+        params.regions = [&self.fine_box[..], &self.fine_sphere].concat();
+        params.alpha = self.alpha.unwrap_or(params.alpha);
+        params.beta = self.beta.unwrap_or(params.beta);
+        params.resolution = self.resolution;
+        params.memory_limit =
+            self.memory_limit.map_or(params.memory_limit, |mebibytes| mebibytes.saturating_mul(1 << 20));
+        params.validate()?;
+        Ok(params)
+    }
+}
+
+/// Exactly `N` numbers with commas between.
+pub(super) fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    let number = |word: &str| word.trim().parse().map_err(|_| format!("`{word}` is not a number"));
+    let numbers: Vec<f64> = text.split(',').map(number).collect::<Result<_, _>>()?;
+    numbers.try_into().map_err(|found: Vec<f64>| format!("expected {N} numbers, found {}", found.len()))
+}
+
+fn with_tolerance<const N: usize>(text: &str) -> Result<([f64; N], Length), String> {
+    let (shape, tolerance) =
+        text.rsplit_once(',').ok_or("expected numbers and a tolerance, with commas between")?;
+    Ok((
+        numbers(shape).map_err(|error| format!("{error} before the tolerance"))?,
+        tolerance.parse().map_err(|error| format!("{error}"))?,
+    ))
+}
+
+fn fine_box(text: &str) -> Result<(Region, Length), String> {
+    let ([x0, y0, z0, x1, y1, z1], tolerance) = with_tolerance(text)?;
+    Ok((Region::Box { min: [x0, y0, z0], max: [x1, y1, z1] }, tolerance))
+}
+
+fn fine_sphere(text: &str) -> Result<(Region, Length), String> {
+    let ([x, y, z, radius], tolerance) = with_tolerance(text)?;
+    Ok((Region::Sphere { center: [x, y, z], radius }, tolerance))
+}

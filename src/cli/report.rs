@@ -1,0 +1,79 @@
+//! What the command prints: results on standard output, progress and errors on standard error.
+
+use std::io::Write;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{BAD_INPUT, BAD_USAGE};
+use crate::{Control, Error};
+
+pub(super) struct Reporter {
+    pub json: bool,
+    status: AtomicU8,
+}
+
+impl Reporter {
+    pub fn new(json: bool) -> Self {
+        Self { json, status: AtomicU8::new(0) }
+    }
+
+    /// Prints one input's result, as JSON or as the `summary`.
+    pub fn result(&self, value: &impl serde::Serialize, summary: impl FnOnce() -> String) {
+        self.line(&if self.json { serde_json::to_string(value).unwrap_or_default() } else { summary() });
+    }
+
+    /// A reader that has gone, as `head` does, is no reason to panic.
+    pub fn line(&self, text: &str) {
+        _ = writeln!(std::io::stdout(), "{text}");
+    }
+
+    pub fn fail(&self, error: &Error) {
+        _ = writeln!(std::io::stderr(), "hullsmith: {error}");
+        self.status.fetch_max(
+            if matches!(error, Error::BadArgument { .. }) { BAD_USAGE } else { BAD_INPUT },
+            Relaxed,
+        );
+    }
+
+    pub fn status(&self) -> u8 {
+        self.status.load(Relaxed)
+    }
+}
+
+pub(super) fn progress_bar(length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {elapsed}");
+    ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// Runs `work`, and shows its progress on a terminal once it has taken a noticeable time.
+pub(super) fn with_progress<T>(work: impl FnOnce(&Control) -> T) -> T {
+    let (control, (done, finished)) = (&Control::new(), channel::<()>());
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let bar = progress_bar(1000);
+            while finished.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout) {
+                bar.set_position((control.progress() * 1000.0) as u64);
+            }
+            bar.finish_and_clear();
+        });
+        let _until_done = done;
+        work(control)
+    })
+}
+
+/// `value` to four significant digits.
+pub(super) fn short(value: f64) -> String {
+    let rounded: f64 = format!("{value:.3e}").parse().unwrap_or(value);
+    if rounded == 0.0 || (1e-4..1e7).contains(&rounded.abs()) {
+        rounded.to_string()
+    } else {
+        format!("{rounded:e}")
+    }
+}
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

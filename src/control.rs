@@ -1,0 +1,58 @@
+//! Progress and cancelling for long work.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+use crate::{Error, Result};
+
+/// Watches and cancels one job from any thread. Clones share their state.
+///
+/// ```
+/// # let mesh = hullsmith::Mesh::new(&[[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], &[[0, 1, 2]])?;
+/// use hullsmith::{Control, Error, Params, decompose_with};
+///
+/// let control = Control::new();
+/// control.clone().cancel();
+/// assert!(matches!(decompose_with(&mesh, &Params::default(), &control), Err(Error::Cancelled)));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Control(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    cancelled: AtomicBool,
+    /// The bits of an `f32`, which order as the non-negative values do.
+    progress: AtomicU32,
+}
+
+impl Control {
+    /// A control at zero progress.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes the job return [`Error::Cancelled`] soon.
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Relaxed)
+    }
+
+    /// An estimate of the share of the work that is done. It rises from 0 to 1.
+    pub fn progress(&self) -> f32 {
+        f32::from_bits(self.0.progress.load(Relaxed))
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    pub(crate) fn reach(&self, progress: f32) -> Result<()> {
+        self.0.progress.fetch_max(progress.to_bits(), Relaxed);
+        self.check()
+    }
+}

@@ -1,0 +1,127 @@
+//! The stages in their order, and the repeated runs that exactness and `max_hulls` ask for.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::piece::Piece;
+use super::plan::Job;
+use super::{dissolve::dissolve, finish::hulls_of, gauge::Gauge, merge::merge, split::split, walls::walls};
+use crate::geometry::{Vec3, area_vector, unit};
+use crate::hull::Hull;
+use crate::knob;
+
+/// The search works to this share of the tolerance, which leaves the last check some room.
+const HEADROOM: f64 = 0.99;
+/// A fit this close, as a share of the diagonal, is exact.
+const EXACT: f64 = 2e-4;
+
+pub(super) enum Failure {
+    /// Too many cuts were needed, or the job was cancelled.
+    GaveUp,
+    CapsTooTight(Vec3),
+}
+
+pub(super) struct Fit {
+    pub hulls: Vec<Hull>,
+    /// The hulls are proved to be within this of the solid.
+    pub limit: f64,
+    pub within_tolerance: bool,
+}
+
+/// Searches by the gauge of `search`, and finishes the hulls by that of `job`.
+fn run(job: &Job, search: &Job, most_cuts: usize) -> Result<Fit, Failure> {
+    let search = Job { gauge: search.gauge.scaled(knob("WORK", HEADROOM)), ..search.clone() };
+    let progress = |share: f32| job.control.reach(share).map_err(|_| Failure::GaveUp);
+    let clusters = split(&search, Piece::whole(job.gauge.solid), most_cuts, knob("SEED", 0.0) as u64)
+        .ok_or(Failure::GaveUp)?;
+    let lap = |name| crate::lap(if search.flats_only { "exact" } else { name });
+    lap("split");
+    progress(0.35)?;
+    if !search.flats_only {
+        crate::add("n_split", clusters.len());
+    }
+    let clusters = merge(&search, clusters);
+    lap("merge");
+    if !search.flats_only {
+        crate::add("n_merge", clusters.len());
+    }
+    progress(0.45)?;
+    let mut clusters = if job.disjoint { clusters } else { dissolve(&search, clusters) };
+    lap("dissolve");
+    progress(0.85)?;
+    clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.cloud.len()));
+    let finished = clusters.par_iter().with_max_len(1).map(|cluster| {
+        let walls = walls(job, cluster, clusters.iter()).ok_or(cluster.bounds.centre())?;
+        hulls_of(job, &cluster.pieces, &walls)
+    });
+    let hulls: Result<Vec<_>, Vec3> = finished.collect::<Vec<_>>().into_iter().collect();
+    lap("finish");
+    progress(0.95)?;
+    let hulls = hulls.map_err(Failure::CapsTooTight)?.into_iter().flatten().collect();
+    Ok(Fit { hulls, limit: job.gauge.limit, within_tolerance: true })
+}
+
+pub(super) fn fit(job: &Job, max_hulls: Option<usize>) -> Result<Fit, Failure> {
+    let fit = match max_hulls {
+        Some(cap) => capped(job, cap)?,
+        None => run(job, job, usize::MAX)?,
+    };
+    let count = if fit.within_tolerance { fit.hulls.len() } else { max_hulls.unwrap_or(0) };
+    Ok(exact(job, count).unwrap_or(fit))
+}
+
+/// An exact fit with at most `count` hulls, if cutting along flat faces finds one.
+fn exact(job: &Job, count: usize) -> Option<Fit> {
+    let solid = job.gauge.solid;
+    if count == 1 || job.gauge.finest() <= EXACT || !has_few_planes(job, 24 * count + 64) {
+        return None;
+    }
+    let search =
+        Job { gauge: Gauge { solid, limit: EXACT, zones: Vec::new() }, flats_only: true, ..job.clone() };
+    let fit = run(job, &search, 4 * count + 4).ok().filter(|fit| fit.hulls.len() <= count);
+    crate::lap("exact");
+    fit
+}
+
+fn has_few_planes(job: &Job, most: usize) -> bool {
+    let mut planes = FxHashSet::default();
+    job.gauge.solid.surface().iter().all(|corners| {
+        let normal = unit(area_vector(&corners));
+        planes.insert(
+            [normal.x, normal.y, normal.z, normal.dot(&corners[0])]
+                .map(|value| (value * 251.0 + 512.37) as u16),
+        );
+        planes.len() <= most
+    })
+}
+
+/// The fit at the tolerance if it has at most `cap` hulls, or else at the least multiple found that has.
+fn capped(job: &Job, cap: usize) -> Result<Fit, Failure> {
+    // Merging and dissolving never save this much, so a longer split is not worth finishing.
+    let most_cuts = cap.saturating_mul(8).saturating_add(32);
+    let attempt = |factor: f64| {
+        let coarser = Job { gauge: job.gauge.scaled(factor), ..job.clone() };
+        match run(&coarser, &coarser, most_cuts) {
+            Ok(fit) if fit.hulls.len() <= cap => Ok(Ok(Fit { within_tolerance: factor == 1.0, ..fit })),
+            Ok(fit) => Ok(Err(fit.hulls.len())),
+            Err(Failure::GaveUp) if !job.control.is_cancelled() => Ok(Err(most_cuts / 3)),
+            Err(failure) => Err(failure),
+        }
+    };
+    let (mut too_fine, mut factor) = (1.0, 1.0);
+    let mut best = loop {
+        match attempt(factor)? {
+            Ok(fit) => break fit,
+            // The count falls about as fast as the tolerance rises.
+            Err(count) => (too_fine, factor) = (factor, factor * (count as f64 / cap as f64).clamp(1.1, 3.0)),
+        }
+    };
+    while factor > job.plan.cap_precision * too_fine {
+        let middle = (factor * too_fine).sqrt();
+        match attempt(middle)? {
+            Ok(fit) => (best, factor) = (fit, middle),
+            Err(_) => too_fine = middle,
+        }
+    }
+    Ok(best)
+}

@@ -1,0 +1,77 @@
+//! From a cluster to a real hull: within the caps, covering every point, and checked once more.
+
+use std::sync::Arc;
+
+use super::gauge::Verdict;
+use super::piece::{Cut, Piece};
+use super::plan::Job;
+use crate::geometry::{Axes, Bounds, HalfSpace, Vec3};
+use crate::hull::{Hull, Simplifier, thickened};
+use crate::solid::Excess;
+
+/// How often a hull that bulges too far is trimmed before its cluster is halved instead.
+const TRIMS: usize = 12;
+
+/// The one hull of `pieces` that stays behind `walls`, or a point near where there can be none.
+pub(super) fn hull_of(job: &Job, pieces: &[Arc<Piece>], walls: &[HalfSpace]) -> Result<Hull, Vec3> {
+    let points: Vec<Vec3> = pieces.iter().flat_map(|piece| piece.points()).collect();
+    let (axes, mut trouble) = (Axes::of_points(&points), points[0]);
+    let points = thickened(points, &axes, job.thickness);
+    let simplifier = Simplifier::new(&points, &axes);
+    let mut walls = walls.to_vec();
+    for _ in 0..TRIMS {
+        let hull = job.caps.enclose(&simplifier, &walls, 0.2 * job.gauge.finest()).ok_or(trouble)?;
+        let excesses = excesses(job, &hull);
+        if excesses.is_empty() {
+            return Ok(hull);
+        }
+        crate::count("trims");
+        let known = walls.len();
+        for excess in excesses {
+            trouble = excess.point;
+            if walls[known..].iter().all(|wall| wall.height(&trouble) <= 0.0) {
+                walls.push(simplifier.wall_against(&trouble).ok_or(trouble)?);
+            }
+        }
+    }
+    Err(trouble)
+}
+
+/// A point that is too far from the solid on each face that has one, the worst first.
+fn excesses(job: &Job, hull: &Hull) -> Vec<Excess> {
+    let failure = |face: [Vec3; 3]| match job.gauge.judge(&face, 0.0) {
+        Verdict::Fits => None,
+        Verdict::Tight(excess) | Verdict::Fails(excess) => Some(excess),
+    };
+    let mut found: Vec<Excess> = hull.faces().filter_map(failure).collect();
+    found.extend(job.gauge.pocket(hull.height()));
+    found.sort_by(|a, b| b.distance.total_cmp(&a.distance));
+    found
+}
+
+/// As few hulls as `pieces` need: one, unless the caps or a narrow miss force a cut.
+pub(super) fn hulls_of(job: &Job, pieces: &[Arc<Piece>], walls: &[HalfSpace]) -> Result<Vec<Hull>, Vec3> {
+    let trouble = match hull_of(job, pieces, walls) {
+        Ok(hull) => return Ok(vec![hull]),
+        Err(trouble) => trouble,
+    };
+    crate::count("fallback");
+    let points: Vec<Vec3> = pieces.iter().flat_map(|piece| piece.points()).collect();
+    if Bounds::of(&points).diagonal() < 0.1 * job.gauge.finest() || job.control.is_cancelled() {
+        return Err(trouble);
+    }
+    let cut = Cut::halving(&points);
+    let mut halves = [Vec::new(), Vec::new()];
+    for part in pieces.iter().flat_map(|piece| piece.cut(job.gauge.solid, &cut)) {
+        halves[usize::from(part.cell.cuts.last() != Some(&cut.plane))].push(Arc::new(part));
+    }
+    let mut hulls = Vec::new();
+    for (half, side) in halves.iter().zip(cut.plane.both_sides()) {
+        if half.is_empty() {
+            return Err(trouble);
+        }
+        let walls: Vec<HalfSpace> = walls.iter().copied().chain(job.disjoint.then_some(side)).collect();
+        hulls.extend(hulls_of(job, half, &walls)?);
+    }
+    Ok(hulls)
+}

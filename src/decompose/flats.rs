@@ -1,0 +1,71 @@
+//! Cuts along a piece's flat faces. Only those can part boards and blocks exactly.
+
+use super::chords::Chords;
+use super::piece::{Cut, Piece};
+use super::plan::Job;
+use crate::geometry::{EPSILON, HalfSpace, Vec3, area_vector, mean, unit};
+use crate::mesh::Surface;
+
+/// How far from one plane a flat face may stray. Files often keep only five or six digits.
+pub(super) const FLATNESS: f64 = 2e-5;
+/// The cosine within which normals are the same.
+const PARALLEL: f64 = 1.0 - 1e-6;
+/// Up to this many triangles, every one is looked at. Beyond it the samples stand in.
+const FEW_TRIANGLES: usize = 160;
+
+/// Cuts along the largest faces that have some of the piece in front of them.
+pub(super) fn flat_cuts(job: &Job, piece: &Piece, chords: &Chords) -> Vec<Cut> {
+    let mut flats: Vec<(HalfSpace, Vec3, f64)> = Vec::new();
+    let mut add = |point: Vec3, normal: Vec3, weight: f64| {
+        let same = |(plane, ..): &&mut (HalfSpace, Vec3, f64)| {
+            plane.normal.dot(&normal) > PARALLEL && plane.height(&point).abs() < FLATNESS
+        };
+        match flats.iter_mut().find(same) {
+            Some(flat) => flat.2 += weight,
+            None => flats.push((HalfSpace::through(&point, normal), point, weight)),
+        }
+    };
+    let least = if piece.surface.triangles.len() <= FEW_TRIANGLES {
+        for corners in piece.surface.iter() {
+            add(mean(&corners), unit(area_vector(&corners)), area_vector(&corners).norm());
+        }
+        if job.flats_only { FLATNESS * FLATNESS } else { 0.5 * job.gauge.finest().powi(2) }
+    } else {
+        chords.samples[..chords.on_surface].iter().for_each(|sample| add(sample.point, sample.normal, 1.0));
+        if job.flats_only { 0.5 } else { 1.5 }
+    };
+    flats.retain(|flat| flat.2 > least);
+    flats.sort_by(|a, b| b.2.total_cmp(&a.2));
+
+    let mut cuts = Vec::new();
+    for (plane, point, _) in flats {
+        if plane.height(&piece.cloud.support(&plane.normal).1) > 4.0 * FLATNESS && cuts.len() < job.plan.flats
+        {
+            // A sheet has no solid behind it to go with, so the cut passes just in front.
+            let sheet = !job.gauge.solid.contains(&(point - plane.normal * (2.0 * EPSILON)));
+            cuts.push(if sheet {
+                Cut::at(plane.raised(2.0 * FLATNESS))
+            } else {
+                Cut { plane, band: FLATNESS }
+            });
+        }
+    }
+    cuts
+}
+
+/// The cut fitted to all the triangles that lie in it, with a band just wide enough to hold them.
+pub(super) fn snapped(surface: &Surface, cut: Cut) -> Cut {
+    let in_plane =
+        |corners: &[Vec3; 3]| corners.iter().all(|corner| cut.plane.height(corner).abs() <= cut.band);
+    let faces = surface
+        .iter()
+        .filter(in_plane)
+        .filter(|corners| unit(area_vector(corners)).dot(&cut.plane.normal) > 0.99);
+    let faces: Vec<[Vec3; 3]> = faces.collect();
+    if faces.is_empty() {
+        return cut;
+    }
+    let plane = HalfSpace::through(&mean(faces.as_flattened()), unit(faces.iter().map(area_vector).sum()));
+    let stray = faces.as_flattened().iter().map(|corner| plane.height(corner).abs()).fold(0.0, f64::max);
+    Cut { plane, band: (2.0 * stray).clamp(EPSILON, 2.0 * FLATNESS) }
+}

@@ -1,0 +1,66 @@
+//! The tolerances, as one test of a face against the solid.
+
+use crate::geometry::Vec3;
+use crate::solid::{Excess, Solid, Zone};
+
+#[derive(Clone)]
+pub(super) struct Gauge<'a> {
+    pub solid: &'a Solid,
+    pub limit: f64,
+    /// Zones with finer limits of their own.
+    pub zones: Vec<(Zone, f64)>,
+}
+
+pub(super) enum Verdict {
+    Fits,
+    /// The face may fit, but not with that much room to spare.
+    Tight(Excess),
+    Fails(Excess),
+}
+
+impl Gauge<'_> {
+    pub fn scaled(&self, factor: f64) -> Self {
+        let zones = self.zones.iter().map(|&(zone, limit)| (zone, limit * factor)).collect();
+        Self { solid: self.solid, limit: self.limit * factor, zones }
+    }
+
+    pub fn finest(&self) -> f64 {
+        self.zones.iter().map(|(_, limit)| *limit).fold(self.limit, f64::min)
+    }
+
+    pub fn limit_at(&self, point: &Vec3) -> f64 {
+        let holding = self.zones.iter().filter(|(zone, limit)| zone.distance(point) <= 0.2 * limit);
+        holding.map(|(_, limit)| *limit).fold(self.limit, f64::min)
+    }
+
+    /// Whether the triangle, and whatever stands within `room` of it, is near enough to the solid.
+    pub fn judge(&self, triangle: &[Vec3; 3], room: f64) -> Verdict {
+        let zones = self.zones.iter().map(|(zone, limit)| (Some(zone), *limit));
+        for (zone, limit) in [(None, self.limit)].into_iter().chain(zones) {
+            let cramped = room > 0.6 * limit;
+            if cramped && zone.is_none_or(|zone| zone.may_meet(triangle)) {
+                return Verdict::Tight(Excess { point: triangle[0], distance: 0.0 });
+            }
+            if !cramped && let Some(excess) = self.solid.excess(triangle, limit - room, zone) {
+                let hopeless = excess.distance > limit || room < 0.004 * limit;
+                return if hopeless { Verdict::Fails(excess) } else { Verdict::Tight(excess) };
+            }
+        }
+        Verdict::Fits
+    }
+
+    /// A cheap test that never condemns a point wrongly, but misses some that are too far.
+    #[inline]
+    pub fn condemns(&self, point: &Vec3) -> Option<Excess> {
+        if self.solid.rough_distance(point) <= 1.1 * self.limit {
+            return None;
+        }
+        let distance = self.solid.distance(point);
+        (distance > self.limit).then_some(Excess { point: *point, distance })
+    }
+
+    /// A pocket of space, too far from the solid, that a convex set encloses.
+    pub fn pocket(&self, height: impl Fn(&Vec3) -> f64) -> Option<Excess> {
+        self.solid.peaks_within(self.finest(), height).find(|peak| peak.distance > self.limit_at(&peak.point))
+    }
+}

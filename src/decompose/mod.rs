@@ -1,0 +1,177 @@
+//! Approximate convex decomposition.
+//!
+//! The solid is cut until every piece's hull fits, hulls are merged and dissolved while they still
+//! fit, and each is then simplified outward and checked against the triangles. No result depends on
+//! the order in which threads finish.
+
+mod attempt;
+mod budget;
+mod chords;
+mod cluster;
+mod dissolve;
+mod finish;
+mod flats;
+mod gauge;
+mod merge;
+mod params;
+mod piece;
+mod plan;
+mod result;
+mod search;
+mod split;
+mod walls;
+mod wrap;
+
+pub use params::{Effort, Length, Params, Region};
+pub use result::Decomposition;
+use rustc_hash::FxHashMap;
+
+use self::attempt::{Failure, Fit};
+use self::{gauge::Gauge, plan::Job, plan::Plan};
+use crate::geometry::{Axes, Bounds, Frame, Vec3};
+use crate::hull::{Caps, Hull, Simplifier};
+use crate::mesh::Cavities;
+use crate::solid::{SHEET_THICKNESS, Solid, Zone};
+use crate::version::Version;
+use crate::{Control, Error, Mesh, Result};
+
+/// The share of the tolerance by which the reported error may exceed the true one, besides 2%.
+const ERROR_PRECISION: f64 = 0.02;
+
+/// Covers the solid of `mesh` with few convex hulls, none farther from it than the tolerance.
+///
+/// The work runs in the current rayon pool, and gives the same bytes with any number of threads.
+///
+/// ```
+/// use hullsmith::{Mesh, Params, decompose};
+///
+/// // Two walls that meet at a corner.
+/// let positions = [[1, 0, 0], [0, 0, 0], [0, 1, 0], [1, 0, 1], [0, 0, 1], [0, 1, 1]];
+/// let mesh = Mesh::new(&positions, &[[0, 1, 4], [0, 4, 3], [1, 2, 5], [1, 5, 4]])?;
+/// let parts = decompose(&mesh, &Params::default())?;
+/// assert_eq!(parts.hulls().len(), 2);
+/// assert!(parts.error() <= parts.tolerance());
+/// # Ok::<(), hullsmith::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`Error::BadArgument`] for a setting out of range, [`Error::ToleranceTooFine`] or
+/// [`Error::TooLarge`] if the work would not fit the memory limit, and [`Error::CapsTooTight`].
+pub fn decompose(mesh: &Mesh, params: &Params) -> Result<Decomposition> {
+    decompose_with(mesh, params, &Control::new())
+}
+
+/// As [`decompose`], with progress and cancelling.
+///
+/// # Errors
+///
+/// Those of [`decompose`], and [`Error::Cancelled`].
+pub fn decompose_with(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition> {
+    params.validate()?;
+    control.check()?;
+    crate::lap("");
+    // Entering the pool once spares every later stage the hand-over from this thread.
+    rayon::scope(|_| run(mesh, params, control))
+}
+
+fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition> {
+    let bounds = mesh.bounds();
+    let diagonal = bounds.diagonal();
+    // No hull strays farther than this, so a coarser tolerance changes nothing.
+    let limit = params.tolerance.share_of(diagonal).min(4.0);
+    let finest =
+        params.regions.iter().map(|(_, tolerance)| tolerance.share_of(diagonal)).fold(limit, f64::min);
+    budget::check(params, mesh.triangles().len(), finest, diagonal)?;
+
+    let cavities = if params.keep_cavities { Cavities::Keep } else { Cavities::Fill };
+    let range = if params.max_hulls.is_some() { 0.5 } else { 2.0 * limit };
+    let (solid, frame) = Solid::of(mesh, &bounds, cavities, budget::spacing(params, limit), range);
+    crate::lap("solid");
+    control.reach(0.1)?;
+
+    let job = Job {
+        gauge: Gauge { solid: &solid, limit, zones: zones(params, &frame, limit) },
+        control,
+        plan: Plan::of(params.effort),
+        caps: Caps {
+            vertices: params.max_vertices,
+            polygons: params.max_polygons.unwrap_or(usize::MAX),
+            face_vertices: params.max_face_vertices.unwrap_or(usize::MAX),
+        },
+        alpha: crate::knob("ALPHA", params.alpha),
+        beta: crate::knob("BETA", params.beta),
+        world_axes: frame.world_axes(),
+        disjoint: params.disjoint,
+        flats_only: false,
+        thickness: SHEET_THICKNESS.min(0.25 * finest),
+    };
+    let too_tight = |near: Vec3| Error::CapsTooTight { near: frame.world(&near).into() };
+    let fit_and_error = || {
+        let fit = attempt::fit(&job, params.max_hulls)?;
+        Ok((solid.deviation(&fit.hulls, ERROR_PRECISION * limit.min(0.02), fit.limit), fit))
+    };
+    let (fit, moments) = rayon::join(fit_and_error, || solid.moments(job.thickness));
+    let (error, Fit { mut hulls, within_tolerance, .. }) = fit.map_err(|failure| match failure {
+        Failure::GaveUp => Error::Cancelled,
+        Failure::CapsTooTight(near) => too_tight(near),
+    })?;
+
+    let margin = params.margin.map_or(0.0, |margin| margin.resolve(diagonal));
+    if margin > 0.0 {
+        let grow = |hull: &Hull| {
+            grown(&job.caps, hull, margin / diagonal).ok_or_else(|| too_tight(hull.points()[0]))
+        };
+        hulls = hulls.iter().map(grow).collect::<Result<_>>()?;
+    }
+    hulls.sort_by_cached_key(|hull| std::cmp::Reverse(hull.volume().to_bits()));
+    control.reach(1.0)?;
+    let hulls = in_world(hulls, mesh, &frame);
+    crate::lap("measure");
+    Ok(Decomposition {
+        version: Version,
+        tolerance: params.tolerance.resolve(diagonal),
+        error: if error <= limit {
+            (error * diagonal).min(params.tolerance.resolve(diagonal))
+        } else {
+            error * diagonal
+        },
+        within_tolerance: within_tolerance || error <= finest,
+        margin,
+        sheet_thickness: job.thickness * diagonal,
+        mass: moments.in_world(&frame),
+        hulls,
+    })
+}
+
+fn zones(params: &Params, frame: &Frame, limit: f64) -> Vec<(Zone, f64)> {
+    let zone = |(region, tolerance): &(Region, Length)| {
+        let (min, max, radius) = region.rounded_box();
+        let [min, max] = [min, max].map(|corner| (Vec3::from(corner) - frame.centre) / frame.scale);
+        let zone = Zone {
+            rotation: frame.rotation.transpose(),
+            core: Bounds { min, max },
+            radius: radius / frame.scale,
+        };
+        (zone, tolerance.share_of(frame.scale))
+    };
+    params.regions.iter().map(zone).filter(|(_, finer)| *finer < limit).collect()
+}
+
+fn grown(caps: &Caps, hull: &Hull, margin: f64) -> Option<Hull> {
+    let points = hull.grown(margin);
+    caps.enclose(&Simplifier::new(&points, &Axes::of_points(&points)), &[], 0.2 * margin)
+}
+
+/// The hulls in the mesh's frame. A corner that is a vertex of the mesh gets its very bits back.
+fn in_world(hulls: Vec<Hull>, mesh: &Mesh, frame: &Frame) -> Vec<Hull> {
+    let key = |point: &Vec3| <[f64; 3]>::from(*point).map(f64::to_bits);
+    let mut world: FxHashMap<_, _> =
+        hulls.iter().flat_map(Hull::points).map(|point| (key(&point), frame.world(&point))).collect();
+    for position in mesh.positions().iter().map(|&position| Vec3::from(position)) {
+        if let Some(corner) = world.get_mut(&key(&frame.local(&position))) {
+            *corner = position;
+        }
+    }
+    hulls.into_iter().map(|hull| hull.mapped(|point| world[&key(point)])).collect()
+}

@@ -1,0 +1,262 @@
+//! What the caller asks of a decomposition.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::require;
+use crate::{Error, Result};
+
+/// A distance, either absolute or in proportion to the mesh.
+///
+/// It parses from `2%` or `0.005`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum Length {
+    /// In the mesh's units.
+    Absolute(f64),
+    /// As a share of the diagonal of the mesh's bounding box: 0.02 is 2%.
+    Relative(f64),
+}
+
+impl Length {
+    /// The distance in the units of a mesh with this `diagonal`.
+    pub fn resolve(self, diagonal: f64) -> f64 {
+        match self {
+            Self::Absolute(length) => length,
+            Self::Relative(share) => share * diagonal,
+        }
+    }
+
+    pub(crate) fn share_of(self, diagonal: f64) -> f64 {
+        match self {
+            Self::Absolute(length) => length / diagonal,
+            Self::Relative(share) => share,
+        }
+    }
+
+    pub(crate) fn require_positive(self, name: &'static str) -> Result<()> {
+        require(
+            self.resolve(1.0) > 0.0 && self.resolve(1.0).is_finite(),
+            name,
+            "must be a positive, finite distance",
+        )
+    }
+}
+
+impl FromStr for Length {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let parsed = match text.trim().strip_suffix('%') {
+            Some(percent) => percent.trim().parse().map(|percent: f64| Self::Relative(percent / 100.0)),
+            None => text.trim().parse().map(Self::Absolute),
+        };
+        parsed.map_err(|_| Error::argument("distance", format!("`{text}` is neither like 2% nor like 0.005")))
+    }
+}
+
+impl fmt::Display for Length {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Absolute(length) => write!(formatter, "{length}"),
+            Self::Relative(share) => write!(formatter, "{}%", share * 100.0),
+        }
+    }
+}
+
+/// How long to look for fewer hulls. Every level keeps every promise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum Effort {
+    /// For use while a game loads.
+    Fast,
+    /// A balance.
+    #[default]
+    Default,
+    /// For baking ahead of time.
+    Best,
+}
+
+impl FromStr for Effort {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text {
+            "fast" => Ok(Self::Fast),
+            "default" => Ok(Self::Default),
+            "best" => Ok(Self::Best),
+            _ => Err(Error::argument("effort", format!("`{text}` is not fast, default or best"))),
+        }
+    }
+}
+
+/// A part of space, in the mesh's frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum Region {
+    /// A box along the mesh's axes.
+    Box {
+        /// The lowest corner.
+        min: [f64; 3],
+        /// The highest corner.
+        max: [f64; 3],
+    },
+    /// A ball.
+    Sphere {
+        /// The centre.
+        center: [f64; 3],
+        /// The radius.
+        radius: f64,
+    },
+}
+
+impl Region {
+    /// The region as a box's corners and a radius around it.
+    pub(crate) fn rounded_box(&self) -> ([f64; 3], [f64; 3], f64) {
+        match *self {
+            Self::Box { min, max } => (min, max, 0.0),
+            Self::Sphere { center, radius } => (center, center, radius),
+        }
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        let (min, max, radius) = self.rounded_box();
+        let finite = min.iter().chain(&max).chain([&radius]).all(|value| value.is_finite());
+        let ordered = radius >= 0.0 && min.iter().zip(&max).all(|(low, high)| low <= high);
+        require(
+            finite && ordered,
+            "region",
+            "must be finite, with no negative radius and min no higher than max",
+        )
+    }
+}
+
+/// The settings of a decomposition. Most callers need only the tolerance.
+///
+/// ```
+/// use hullsmith::{Length, Params};
+///
+/// let params = Params::default().tolerance(Length::Absolute(0.005)).max_vertices(32);
+/// assert_eq!(params.max_hulls, None);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
+pub struct Params {
+    version: crate::version::Version,
+    /// How far any point of a hull may be from the solid. By default 2% of the diagonal.
+    pub tolerance: Length,
+    /// The most hulls. This is the only cap that can win over the tolerance.
+    pub max_hulls: Option<usize>,
+    /// The most vertices in a hull, at least 4. By default 64.
+    pub max_vertices: usize,
+    /// The most polygons in a hull, at least 4.
+    pub max_polygons: Option<usize>,
+    /// The most vertices in one polygon, at least 3.
+    pub max_face_vertices: Option<usize>,
+    /// Whether space that is sealed off from outside stays empty. By default it is filled.
+    pub keep_cavities: bool,
+    /// How long to look for fewer hulls.
+    pub effort: Effort,
+    /// Whether no two hulls may overlap. It costs more hulls.
+    pub disjoint: bool,
+    /// How far every hull grows after the fit. It is not part of the error, and cannot be combined
+    /// with `disjoint`.
+    pub margin: Option<Length>,
+    /// Regions in which a finer tolerance holds.
+    pub regions: Vec<(Region, Length)>,
+    /// The weight of balance, in ranking cuts. By default 0.05.
+    pub alpha: f64,
+    /// The weight of cutting along an axis of revolution, in ranking cuts. By default 0.05.
+    pub beta: f64,
+    /// Voxels along the diagonal, from 8 to 1024. By default it follows from the tolerance.
+    pub resolution: Option<usize>,
+    /// The bytes that the work may need, by an estimate made before it starts. By default 2 GiB.
+    pub memory_limit: u64,
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        Self {
+            version: crate::version::Version,
+            tolerance: Length::Relative(0.02),
+            max_hulls: None,
+            max_vertices: 64,
+            max_polygons: None,
+            max_face_vertices: None,
+            keep_cavities: false,
+            effort: Effort::Default,
+            disjoint: false,
+            margin: None,
+            regions: Vec::new(),
+            alpha: 0.05,
+            beta: 0.05,
+            resolution: None,
+            memory_limit: 2 << 30,
+        }
+    }
+}
+
+/// Builder methods that each set the field of the same name.
+macro_rules! setters {
+    ($($field:ident: $type:ty),* $(,)?) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(mut self, value: $type) -> Self {
+            self.$field = value.into();
+            self
+        }
+    )*};
+}
+
+impl Params {
+    setters! {
+        tolerance: Length, max_hulls: usize, max_vertices: usize, max_polygons: usize, max_face_vertices: usize,
+        keep_cavities: bool, effort: Effort, disjoint: bool, margin: Length, alpha: f64, beta: f64,
+        resolution: usize, memory_limit: u64,
+    }
+
+    /// Adds a region in which `tolerance` holds, if it is finer than the general one.
+    #[must_use]
+    pub fn region(mut self, region: Region, tolerance: Length) -> Self {
+        self.regions.push((region, tolerance));
+        self
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.tolerance.require_positive("tolerance")?;
+        require(self.max_hulls != Some(0), "max_hulls", "must be at least 1")?;
+        require(self.max_vertices >= 4, "max_vertices", "must be at least 4")?;
+        require(self.max_polygons.is_none_or(|cap| cap >= 4), "max_polygons", "must be at least 4")?;
+        require(
+            self.max_face_vertices.is_none_or(|cap| cap >= 3),
+            "max_face_vertices",
+            "must be at least 3",
+        )?;
+        for (name, weight) in [("alpha", self.alpha), ("beta", self.beta)] {
+            require(weight >= 0.0 && weight.is_finite(), name, "must be finite and not negative")?;
+        }
+        require(
+            self.resolution.is_none_or(|count| (8..=1024).contains(&count)),
+            "resolution",
+            "must be from 8 to 1024",
+        )?;
+        if let Some(margin) = self.margin.map(|margin| margin.resolve(1.0)) {
+            require(margin >= 0.0 && margin.is_finite(), "margin", "must be finite and not negative")?;
+            require(
+                !self.disjoint || margin == 0.0,
+                "margin",
+                "would make disjoint hulls overlap; choose one of the two",
+            )?;
+        }
+        for (region, tolerance) in &self.regions {
+            region.validate()?;
+            tolerance.require_positive("region tolerance")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,57 @@
+//! One attempt's settings: the caller's, turned into the working frame and into amounts of search.
+
+use super::gauge::Gauge;
+use super::params::Effort;
+use crate::geometry::Vec3;
+use crate::hull::Caps;
+use crate::{Control, knob};
+
+/// How much each stage searches.
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    /// Points drawn from each part's surface.
+    pub samples: usize,
+    /// Directions swept besides the world's and the principal axes.
+    pub directions: usize,
+    /// Flat faces tried.
+    pub flats: usize,
+    /// Small turns tried on the best direction.
+    pub refinements: usize,
+    /// Planes that are really cut before one is chosen.
+    pub finalists: usize,
+    /// Passes of dissolving.
+    pub sweeps: usize,
+    /// The ratio to within which the tolerance that meets `max_hulls` is sought.
+    pub cap_precision: f64,
+}
+
+impl Plan {
+    pub fn of(_effort: Effort) -> Self {
+        let k = |name, default| knob(name, default) as usize;
+        Self {
+            samples: k("SAMPLES", 128.0),
+            directions: k("DIRS", 24.0),
+            flats: k("FLATS", 12.0),
+            refinements: k("REFINE", 12.0),
+            finalists: k("FINAL", 2.0),
+            cap_precision: 1.03,
+            sweeps: k("SWEEPS", 2.0),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Job<'a> {
+    pub gauge: Gauge<'a>,
+    pub control: &'a Control,
+    pub plan: Plan,
+    pub caps: Caps,
+    pub alpha: f64,
+    pub beta: f64,
+    pub world_axes: [Vec3; 3],
+    pub disjoint: bool,
+    /// Whether to cut along flat faces alone, in search of an exact fit.
+    pub flats_only: bool,
+    /// What a hull is given where it would be flat.
+    pub thickness: f64,
+}

@@ -1,0 +1,57 @@
+//! What a decomposition gives back.
+
+use crate::version::Version;
+use crate::{Hull, MassProperties};
+
+/// Convex hulls that cover a mesh's solid, with how well they fit and what the solid weighs.
+///
+/// All lengths are in the mesh's units.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Decomposition {
+    pub(crate) version: Version,
+    pub(crate) tolerance: f64,
+    pub(crate) error: f64,
+    pub(crate) within_tolerance: bool,
+    pub(crate) margin: f64,
+    pub(crate) sheet_thickness: f64,
+    pub(crate) mass: MassProperties,
+    pub(crate) hulls: Vec<Hull>,
+}
+
+impl Decomposition {
+    /// The hulls, largest first, in the mesh's frame.
+    pub fn hulls(&self) -> &[Hull] {
+        &self.hulls
+    }
+
+    /// An upper bound on how far any point of any hull is from the solid, before the margin.
+    pub fn error(&self) -> f64 {
+        self.error
+    }
+
+    /// The tolerance that was asked for.
+    pub fn tolerance(&self) -> f64 {
+        self.tolerance
+    }
+
+    /// Whether the tolerance was met, in the finer regions too. Only `max_hulls` can prevent it.
+    pub fn within_tolerance(&self) -> bool {
+        self.within_tolerance
+    }
+
+    /// How far the hulls were grown after the fit.
+    pub fn margin(&self) -> f64 {
+        self.margin
+    }
+
+    /// The thickness that a hull is given where the mesh has none.
+    pub fn sheet_thickness(&self) -> f64 {
+        self.sheet_thickness
+    }
+
+    /// The mass of the solid itself, so that overlapping hulls do not count twice.
+    pub fn mass_properties(&self) -> MassProperties {
+        self.mass
+    }
+}

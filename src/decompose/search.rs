@@ -1,0 +1,116 @@
+//! The search for a cutting plane, ranked by concavity, balance and symmetry as in Mamou's
+//! "Volumetric Hierarchical Approximate Convex Decomposition" (2016).
+//!
+//! A coarse pass sweeps many directions and the part's flat faces; the best direction is then
+//! refined by ever smaller turns.
+
+use fastrand::Rng;
+
+use super::chords::{Chords, Remainder, SLABS};
+use super::flats::{FLATNESS, flat_cuts, snapped};
+use super::piece::{Cut, Piece};
+use super::plan::Job;
+use crate::geometry::{Axes, HalfSpace, Vec3, argmax, random_direction, unit};
+use crate::knob;
+
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub cut: Cut,
+    pub cost: f64,
+    /// Whether the plane is that of a flat face, and must still be fitted to it.
+    on_flat: bool,
+}
+
+struct Ranking<'a> {
+    job: &'a Job<'a>,
+    piece: &'a Piece,
+    chords: &'a Chords,
+    /// The axis of revolution, as long as it is convincing.
+    axis: Vec3,
+}
+
+impl Ranking<'_> {
+    /// The roots favour a cut that leaves one side finished over one that shares out the rest.
+    #[inline]
+    fn cost(&self, normal: &Vec3, Remainder { concavity, share_below }: Remainder) -> f64 {
+        let concavity = f64::from(concavity[0].sqrt() + concavity[1].sqrt());
+        let balance = f64::from((2.0 * share_below - 1.0).abs());
+        concavity + self.job.alpha * balance + self.job.beta * normal.dot(&self.axis).abs()
+    }
+
+    /// The best plane across `normal`.
+    fn across(&self, normal: Vec3) -> Option<Candidate> {
+        let [low, high] =
+            [-normal, normal].map(|direction| normal.dot(&self.piece.cloud.support(&direction).1));
+        if high - low < 0.2 * self.job.gauge.finest() {
+            return None;
+        }
+        let costs = self.chords.sweep(&normal, low, high).map(|remainder| self.cost(&normal, remainder));
+        let best = argmax(0..SLABS - 1, |&slab| -costs[slab])?;
+        let offset = low + (high - low) * (best + 1) as f64 / SLABS as f64;
+        Some(Candidate { cut: Cut::at(HalfSpace { normal, offset }), cost: costs[best], on_flat: false })
+    }
+}
+
+/// Up to `count` cuts that differ from each other, the cheapest first.
+pub(super) fn best_cuts(
+    job: &Job,
+    piece: &Piece,
+    chords: &Chords,
+    count: usize,
+    rng: &mut Rng,
+) -> Vec<Candidate> {
+    let points: Vec<Vec3> = chords.samples[..chords.on_surface].iter().map(|sample| sample.point).collect();
+    let axes = Axes::of_points(&points);
+    let (axis, strength) = axes.revolution();
+    let ranking = Ranking { job, piece, chords, axis: axis * strength };
+
+    let flats = flat_cuts(job, piece, chords);
+    let on_flat = |cut: &Cut| {
+        let cost = ranking.cost(&cut.plane.normal, chords.at(&cut.plane, cut.band)) - knob("FLATBONUS", 0.05);
+        Candidate { cut: *cut, cost, on_flat: true }
+    };
+    let mut found: Vec<Candidate> = flats.iter().map(on_flat).collect();
+    if !job.flats_only {
+        let mut normals: Vec<Vec3> = job.world_axes.into_iter().chain(axes.directions).collect();
+        normals.extend((0..job.plan.directions).map(|index| match index % 3 {
+            0 => random_direction(rng),
+            1 => chords.direction(&chords.chords[rng.usize(..chords.chords.len())]),
+            _ => chords.samples[rng.usize(..chords.on_surface.max(1))].normal,
+        }));
+        let mut swept: Vec<Candidate> =
+            normals.into_iter().filter_map(|normal| ranking.across(normal)).collect();
+        swept.iter_mut().take(6).for_each(|candidate| candidate.cost -= knob("AXISBONUS", 0.0));
+        if let Some(mut best) = argmax(swept.iter().copied(), |candidate| -candidate.cost) {
+            for step in 0..job.plan.refinements {
+                let turn = random_direction(rng) * (0.4 - 0.3 * step as f64 / job.plan.refinements as f64);
+                let turned = ranking.across(unit(best.cut.plane.normal + turn));
+                best =
+                    turned.filter(|turned| turned.cost < best.cost - knob("TURNCOST", 0.005)).unwrap_or(best);
+            }
+            swept.push(best);
+        }
+        found.extend(swept);
+    }
+
+    found.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    let (centre, near) =
+        (piece.bounds.centre(), if job.flats_only { FLATNESS } else { 0.03 * piece.bounds.diagonal() });
+    let mut chosen: Vec<Candidate> = Vec::new();
+    for candidate in found {
+        let plane = candidate.cut.plane;
+        let repeats = |other: &Candidate| {
+            let agreement = other.cut.plane.normal.dot(&plane.normal);
+            let apart = (other.cut.plane.height(&centre) - agreement.signum() * plane.height(&centre)).abs();
+            agreement.abs() > 0.97 && apart < near && other.on_flat >= candidate.on_flat
+        };
+        if chosen.len() < count && !chosen.iter().any(repeats) {
+            chosen.push(if candidate.on_flat {
+                Candidate { cut: snapped(&piece.surface, candidate.cut), ..candidate }
+            } else {
+                candidate
+            });
+        }
+    }
+    chosen
+}

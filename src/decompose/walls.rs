@@ -1,0 +1,58 @@
+//! The planes that keep disjoint hulls apart. They are cuts that were already made, and stay put.
+
+use super::cluster::Cluster;
+use super::flats::FLATNESS;
+use super::plan::Job;
+use crate::geometry::{HalfSpace, Vec3};
+
+/// Half-spaces that hold `own` and none of `others`, or `None` if some other has no such plane.
+/// Unless hulls must be disjoint, there are none.
+pub(super) fn walls<'a>(
+    job: &Job,
+    own: &Cluster,
+    others: impl Iterator<Item = &'a Cluster>,
+) -> Option<Vec<HalfSpace>> {
+    if !job.disjoint {
+        return Some(Vec::new());
+    }
+    // A hull kept within this of its cluster's box cannot meet those of far clusters.
+    let room = job.gauge.limit;
+    let bounds = own.bounds.grown(room);
+    let sides = [Vec3::x(), Vec3::y(), Vec3::z()]
+        .map(|axis| [HalfSpace::through(&bounds.max, axis), HalfSpace::through(&bounds.min, -axis)]);
+    let mut walls = sides.as_flattened().to_vec();
+    for other in
+        others.filter(|other| !std::ptr::eq(*other, own) && other.bounds.grown(room).gap(&bounds) == 0.0)
+    {
+        let wall = wall_between(own, other)?;
+        if !walls.contains(&wall) {
+            walls.push(wall);
+        }
+    }
+    Some(walls)
+}
+
+/// The cut that parted the clusters' first pieces, which is the same plane from either side.
+fn wall_between(own: &Cluster, other: &Cluster) -> Option<HalfSpace> {
+    let cuts = [own, other].map(|cluster| &cluster.pieces[0].cell.cuts);
+    let (wall, facing) = cuts[0].iter().zip(cuts[1]).find(|(ours, theirs)| ours != theirs)?;
+    let holds = |half: &HalfSpace, cluster: &Cluster| {
+        half.height(&cluster.cloud.support(&half.normal).1) <= 3.0 * FLATNESS
+    };
+    if holds(wall, own) && holds(facing, other) {
+        return Some(*wall);
+    }
+    // Otherwise any cut of either will do, picked in an order that both agree on.
+    let all = |cluster: &'_ Cluster| {
+        cluster
+            .pieces
+            .iter()
+            .flat_map(|piece| piece.cell.cuts.iter().flat_map(HalfSpace::both_sides))
+            .collect::<Vec<_>>()
+    };
+    let parting = all(own)
+        .into_iter()
+        .chain(all(other))
+        .filter(|half| holds(half, own) && holds(&half.flipped(), other));
+    parting.min_by_key(|half| [half.offset, half.normal.x, half.normal.y].map(|value| value.abs().to_bits()))
+}

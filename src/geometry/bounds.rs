@@ -1,0 +1,68 @@
+//! Axis-aligned boxes.
+
+use super::Vec3;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self {
+        min: Vec3::new(f64::INFINITY, f64::INFINITY, f64::INFINITY),
+        max: Vec3::new(f64::NEG_INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY),
+    };
+
+    #[inline]
+    pub fn of<'a>(points: impl IntoIterator<Item = &'a Vec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.with(point))
+    }
+
+    #[inline]
+    pub fn with(&self, point: &Vec3) -> Self {
+        self.union(&Self { min: *point, max: *point })
+    }
+
+    #[inline]
+    pub fn union(&self, other: &Self) -> Self {
+        Self {
+            min: self.min.zip_map(&other.min, |a, b| if a < b { a } else { b }),
+            max: self.max.zip_map(&other.max, |a, b| if a > b { a } else { b }),
+        }
+    }
+
+    pub fn grown(&self, margin: f64) -> Self {
+        Self { min: self.min.add_scalar(-margin), max: self.max.add_scalar(margin) }
+    }
+
+    #[inline]
+    pub fn centre(&self) -> Vec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    #[inline]
+    pub fn size(&self) -> Vec3 {
+        self.max - self.min
+    }
+
+    #[inline]
+    pub fn diagonal(&self) -> f64 {
+        self.size().norm()
+    }
+
+    pub fn contains(&self, other: &Self) -> bool {
+        self.min <= other.min && other.max <= self.max
+    }
+
+    /// The distance between the boxes; zero if they meet.
+    #[inline]
+    pub fn gap(&self, other: &Self) -> f64 {
+        (self.min - other.max).sup(&(other.min - self.max)).sup(&Vec3::zeros()).norm()
+    }
+
+    /// Bit `i` of `index` picks the high end of axis `i`.
+    pub fn corner(&self, index: usize) -> Vec3 {
+        Vec3::from_fn(|axis, _| if index >> axis & 1 == 1 { self.max[axis] } else { self.min[axis] })
+    }
+}

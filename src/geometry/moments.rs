@@ -1,0 +1,72 @@
+//! Volume, centre of mass and inertia, summed from simplices.
+
+use super::{Frame, Mat3, Vec3};
+
+/// How a body's mass is spread, at a density of one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct MassProperties {
+    /// The volume, which is also the mass.
+    pub volume: f64,
+    /// The centre of mass, in the mesh's frame.
+    pub center: [f64; 3],
+    /// The inertia tensor about the centre of mass, along the mesh's axes.
+    pub inertia: [[f64; 3]; 3],
+}
+
+/// The integrals of 1, x and x·xᵀ.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Moments {
+    pub mass: f64,
+    first: Vec3,
+    second: Mat3,
+}
+
+impl Moments {
+    /// Adds `mass` spread evenly over a segment, a triangle or a tetrahedron.
+    #[inline]
+    pub fn add_simplex<const N: usize>(&mut self, corners: &[Vec3; N], mass: f64) {
+        let sum: Vec3 = corners.iter().sum();
+        let squares: Mat3 = corners.iter().map(|corner| corner * corner.transpose()).sum();
+        self.mass += mass;
+        self.first += sum * (mass / N as f64);
+        self.second += (squares + sum * sum.transpose()) * (mass / (N * (N + 1)) as f64);
+    }
+
+    /// Adds the signed volume between a triangle and the origin.
+    #[inline]
+    pub fn add_cone(&mut self, [a, b, c]: [Vec3; 3]) {
+        self.add_simplex(&[a, b, c, Vec3::zeros()], a.dot(&b.cross(&c)) / 6.0);
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            mass: self.mass + other.mass,
+            first: self.first + other.first,
+            second: self.second + other.second,
+        }
+    }
+
+    pub fn centre(&self) -> Vec3 {
+        if self.mass == 0.0 { Vec3::zeros() } else { self.first / self.mass }
+    }
+
+    pub fn covariance(&self) -> Mat3 {
+        if self.mass == 0.0 {
+            return Mat3::zeros();
+        }
+        self.second / self.mass - self.centre() * self.centre().transpose()
+    }
+
+    pub fn in_world(&self, frame: &Frame) -> MassProperties {
+        let volume = self.mass * frame.scale * frame.scale * frame.scale;
+        let turned = frame.rotation.tr_mul(&self.covariance()) * frame.rotation;
+        let spread = turned.symmetric_part() * (volume * frame.scale * frame.scale);
+        MassProperties {
+            volume,
+            center: frame.world(&self.centre()).into(),
+            inertia: (Mat3::identity() * spread.trace() - spread).into(),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The one kernel that clips a convex polygon by a plane.
+
+use super::{HalfSpace, Side, Vec3};
+
+/// A corner of a clipped polygon, in terms of the original's corners.
+#[derive(Clone, Copy)]
+pub(crate) enum Corner {
+    Kept(usize),
+    /// Where the plane crosses the edge from the corner `below` it to the corner `above` it.
+    Crossing {
+        below: usize,
+        above: usize,
+    },
+}
+
+/// Walks a ring of `count` corners and emits the corners of both halves in order, each with its
+/// side. Those `On` the plane belong to both halves.
+#[inline]
+pub(crate) fn split_polygon(count: usize, side: impl Fn(usize) -> Side, mut emit: impl FnMut(Corner, Side)) {
+    for here in 0..count {
+        let next = if here + 1 == count { 0 } else { here + 1 };
+        emit(Corner::Kept(here), side(here));
+        match (side(here), side(next)) {
+            (Side::Below, Side::Above) => emit(Corner::Crossing { below: here, above: next }, Side::On),
+            (Side::Above, Side::Below) => emit(Corner::Crossing { below: next, above: here }, Side::On),
+            _ => {}
+        }
+    }
+}
+
+/// The parts of a convex polygon below and above a plane. A part with no area is empty.
+pub(crate) fn clip_polygon(ring: &[Vec3], plane: &HalfSpace) -> [Vec<Vec3>; 2] {
+    let mut halves = [(); 2].map(|()| Vec::with_capacity(ring.len() + 1));
+    let mut occupied = [false; 2];
+    let height = |corner: usize| plane.height(&ring[corner]);
+    split_polygon(
+        ring.len(),
+        |corner| Side::of(height(corner), 0.0),
+        |corner, side| {
+            let point = match corner {
+                Corner::Kept(corner) => ring[corner],
+                Corner::Crossing { below, above } => {
+                    ring[below].lerp(&ring[above], height(below) / (height(below) - height(above)))
+                }
+            };
+            for (half, far_side) in [Side::Above, Side::Below].into_iter().enumerate() {
+                if side != far_side {
+                    halves[half].push(point);
+                    occupied[half] |= side != Side::On;
+                }
+            }
+        },
+    );
+    occupied[0] |= !occupied[1];
+    for (half, occupied) in halves.iter_mut().zip(occupied) {
+        if !occupied {
+            half.clear();
+        }
+    }
+    halves
+}

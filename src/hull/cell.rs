@@ -1,0 +1,59 @@
+//! A box cut down by half-spaces, known only by its corners.
+//!
+//! Every corner lies on exactly three planes, and two corners that share two planes span an edge.
+//! Where more planes meet, corners coincide.
+
+use crate::geometry::{Bounds, HalfSpace, Vec3};
+
+#[derive(Clone, Copy)]
+pub(crate) struct CellCorner {
+    pub position: Vec3,
+    planes: [u32; 3],
+}
+
+#[derive(Clone)]
+pub(crate) struct Cell {
+    pub corners: Vec<CellCorner>,
+    /// The half-spaces that have cut the box, in order.
+    pub cuts: Vec<HalfSpace>,
+}
+
+const BOX_PLANES: u32 = 6;
+
+impl Cell {
+    pub fn new(bounds: &Bounds) -> Self {
+        let corner = |index: usize| CellCorner {
+            position: bounds.corner(index),
+            planes: [0, 1, 2].map(|axis| 2 * axis + (index as u32 >> axis & 1)),
+        };
+        Self { corners: (0..8).map(corner).collect(), cuts: Vec::new() }
+    }
+
+    /// The part within `half`. The corners that are kept come first, in their order.
+    pub fn clipped(&self, half: &HalfSpace) -> Self {
+        let new_plane = BOX_PLANES + self.cuts.len() as u32;
+        let mut corners = Vec::with_capacity(self.corners.len() + 4);
+        corners.extend(self.corners.iter().filter(|corner| half.height(&corner.position) <= 0.0));
+        let kept = corners.len();
+        for gone in &self.corners {
+            let high = half.height(&gone.position);
+            if high <= 0.0 {
+                continue;
+            }
+            for index in 0..kept {
+                let CellCorner { position, planes } = corners[index];
+                let mut shared = planes.into_iter().filter(|plane| gone.planes.contains(plane));
+                if let (Some(first), Some(second)) = (shared.next(), shared.next()) {
+                    let low = half.height(&position);
+                    let position = position + (gone.position - position) * (low / (low - high));
+                    corners.push(CellCorner { position, planes: [first, second, new_plane] });
+                }
+            }
+        }
+        Self { corners, cuts: self.cuts.iter().chain([half]).copied().collect() }
+    }
+
+    pub fn centre(&self) -> Vec3 {
+        self.corners.iter().map(|corner| corner.position).sum::<Vec3>() / self.corners.len().max(1) as f64
+    }
+}

@@ -1,0 +1,160 @@
+//! Convex hulls: building them, clipping them and simplifying them outward.
+
+mod caps;
+mod cell;
+mod cloud;
+mod planar;
+mod polytope;
+mod quickhull;
+mod reshape;
+mod simplify;
+
+pub(crate) use caps::Caps;
+pub(crate) use cell::Cell;
+pub(crate) use cloud::Cloud;
+use planar::outline;
+pub(crate) use polytope::{Polytope, Simplex};
+pub(crate) use reshape::thickened;
+pub(crate) use simplify::Simplifier;
+
+use crate::geometry::{Bounds, EPSILON, HalfSpace, Vec3, area_vector, unit};
+use crate::mesh::{check_coordinates, check_count};
+use crate::{Error, Result};
+
+/// A closed convex polyhedron with a volume, wound counter-clockwise as seen from outside.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "stored::Unchecked"))]
+pub struct Hull {
+    vertices: Vec<[f64; 3]>,
+    triangles: Vec<[u32; 3]>,
+    polygons: Vec<Vec<u32>>,
+}
+
+impl Hull {
+    /// The corners.
+    pub fn vertices(&self) -> &[[f64; 3]] {
+        &self.vertices
+    }
+
+    /// The surface as triangles.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// The same surface as convex polygons, one for each flat face.
+    pub fn polygons(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
+        self.polygons.iter().map(Vec::as_slice)
+    }
+
+    /// The enclosed volume.
+    pub fn volume(&self) -> f64 {
+        let apex = Vec3::from(self.vertices[0]);
+        self.faces().map(|corners| area_vector(&corners).dot(&(corners[0] - apex))).sum::<f64>() / 3.0
+    }
+
+    /// The hull of `points`, less corners that stand out by under `tolerance`; `None` if flat.
+    pub(crate) fn around(points: &[Vec3], tolerance: f64) -> Option<Self> {
+        let shape = quickhull::quickhull(points, tolerance)?;
+        Some(Self {
+            vertices: shape.sources.iter().map(|&source| points[source].into()).collect(),
+            triangles: shape.polytope.faces.iter().map(|face| face.corners).collect(),
+            polygons: shape.polygons(),
+        })
+    }
+
+    pub(crate) fn points(&self) -> Vec<Vec3> {
+        self.vertices.iter().map(|&vertex| vertex.into()).collect()
+    }
+
+    pub(crate) fn faces(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> + Clone {
+        self.triangles.iter().map(|triangle| triangle.map(|corner| self.vertices[corner as usize].into()))
+    }
+
+    pub(crate) fn ring(&self, polygon: &[u32]) -> Vec<Vec3> {
+        polygon.iter().map(|&corner| self.vertices[corner as usize].into()).collect()
+    }
+
+    /// One half-space for each polygon. Each touches the hull, even where a sliver's normal is off.
+    pub(crate) fn planes(&self) -> Vec<HalfSpace> {
+        let plane = |polygon: &[u32]| {
+            let ring = self.ring(polygon);
+            let normal = unit(ring.windows(2).map(|pair| area_vector(&[ring[0], pair[0], pair[1]])).sum());
+            let offset =
+                self.vertices.iter().map(|&vertex| normal.dot(&Vec3::from(vertex))).fold(f64::MIN, f64::max);
+            HalfSpace { normal, offset }
+        };
+        self.polygons().map(plane).collect()
+    }
+
+    /// A function that is negative inside, and at most the distance outside.
+    pub(crate) fn height(&self) -> impl Fn(&Vec3) -> f64 {
+        let planes = std::cell::OnceCell::new();
+        move |point| {
+            planes
+                .get_or_init(|| self.planes())
+                .iter()
+                .map(|plane| plane.height(point))
+                .fold(f64::MIN, f64::max)
+        }
+    }
+
+    /// The hull under a map that keeps it convex and does not mirror it.
+    pub(crate) fn mapped(mut self, map: impl Fn(&Vec3) -> Vec3) -> Self {
+        self.vertices.iter_mut().for_each(|vertex| *vertex = map(&(*vertex).into()).into());
+        self
+    }
+}
+
+/// The convex hull of `f32` or `f64` points.
+///
+/// The hull's vertices are input points. Repeated points do no harm, and a point that stands out of
+/// a face or an edge by less than a millionth of the set's diagonal is not a vertex.
+///
+/// ```
+/// let corners = (0..8).map(|i| [i & 1, i >> 1 & 1, i >> 2].map(f64::from));
+/// let points: Vec<_> = corners.chain([[0.5, 0.5, 1.0], [0.5, 0.0, 0.0]]).collect();
+/// let hull = hullsmith::convex_hull(&points)?;
+/// assert_eq!((hull.vertices().len(), hull.polygons().len()), (8, 6));
+/// # Ok::<(), hullsmith::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`Error::Flat`] if the points lie in one plane; [`convex_hull_2d`] serves those.
+/// [`Error::BadCoordinate`] if one is not finite.
+pub fn convex_hull<T: Copy + Into<f64>>(points: &[[T; 3]]) -> Result<Hull> {
+    let (points, tolerance) = checked(points.iter().map(|point| point.map(T::into)).collect())?;
+    Hull::around(&points, tolerance).ok_or(Error::Flat)
+}
+
+/// The indices of the corners of the convex hull of points in a plane, counter-clockwise.
+///
+/// Collinear points give their two ends, and equal points give one.
+///
+/// ```
+/// let mut ring = hullsmith::convex_hull_2d(&[[0.0, 0.0], [1.0, 0.0], [2.0, 0.0], [0.0, 2.0], [0.5, 0.5]])?;
+/// ring.sort();
+/// assert_eq!(ring, [0, 2, 3]);
+/// # Ok::<(), hullsmith::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`Error::BadCoordinate`] if a point is not finite.
+pub fn convex_hull_2d<T: Copy + Into<f64>>(points: &[[T; 2]]) -> Result<Vec<usize>> {
+    let (points, tolerance) = checked(points.iter().map(|&[x, y]| [x.into(), y.into(), 0.0]).collect())?;
+    Ok(outline(&points.iter().map(Vec3::xy).collect::<Vec<_>>(), tolerance))
+}
+
+/// The points, and the length below which they differ only by rounding.
+fn checked(points: Vec<[f64; 3]>) -> Result<(Vec<Vec3>, f64)> {
+    check_count("points", points.len())?;
+    check_coordinates(&points)?;
+    let points: Vec<Vec3> = points.into_iter().map(Vec3::from).collect();
+    let tolerance = 0.25 * EPSILON * Bounds::of(&points).diagonal();
+    Ok((points, tolerance))
+}
+
+#[cfg(feature = "serde")]
+mod stored;

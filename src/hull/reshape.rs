@@ -1,0 +1,107 @@
+//! Small changes of shape: clipping a hull, growing it, and giving flat points a body.
+
+use super::Hull;
+use super::planar::{Vec2, outline};
+use super::simplify::nearest_above;
+use crate::geometry::{Axes, Bounds, EPSILON, HalfSpace, Vec3, area_vector, unit};
+
+/// Anything thinner counts as flat: an engine's `f32` could not tell its sides apart.
+const THINNEST: f64 = 16.0 * EPSILON;
+
+impl Hull {
+    /// The hull of `points`, which if flat are given the least thickness that shows at `scale`.
+    #[cfg(feature = "formats")]
+    pub(crate) fn around_even_if_flat(points: &[Vec3], scale: f64) -> Option<Self> {
+        Self::around(points, 0.25 * EPSILON * scale).or_else(|| {
+            let local: Vec<Vec3> = points.iter().map(|point| (point - points[0]) / scale).collect();
+            let axes = Axes::of_points(&local);
+            Some(
+                Self::around(&thickened(local, &axes, THINNEST), EPSILON)?
+                    .mapped(|point| point * scale + points[0]),
+            )
+        })
+    }
+
+    /// The part within `half`; `None` if that has no volume.
+    pub(crate) fn clipped(self, half: &HalfSpace) -> Option<Self> {
+        let points = self.points();
+        let heights: Vec<f64> = points.iter().map(|point| half.height(point)).collect();
+        if heights.iter().all(|&height| height <= EPSILON) {
+            return Some(self);
+        }
+        let mut kept: Vec<Vec3> = points
+            .iter()
+            .zip(&heights)
+            .filter(|(_, height)| **height <= EPSILON)
+            .map(|(point, _)| *point)
+            .collect();
+        for polygon in self.polygons() {
+            for (from, to) in polygon
+                .iter()
+                .zip(polygon.iter().cycle().skip(1))
+                .map(|(from, to)| (*from as usize, *to as usize))
+            {
+                if heights[from] < -EPSILON && heights[to] > EPSILON {
+                    kept.push(points[from].lerp(&points[to], heights[from] / (heights[from] - heights[to])));
+                }
+            }
+        }
+        Self::around(&kept, EPSILON)
+    }
+
+    /// Points whose hull holds everything within `margin` of this one. Faces move out by just that,
+    /// and sharp corners are cut off where they would run away.
+    pub(crate) fn grown(&self, margin: f64) -> Vec<Vec3> {
+        let (points, planes) = (self.points(), self.planes());
+        let mut floors = vec![Vec::new(); points.len()];
+        for (polygon, plane) in self.polygons().zip(&planes) {
+            polygon.iter().for_each(|&corner| floors[corner as usize].push((plane.normal, margin)));
+        }
+        let mut grown = Vec::new();
+        for (point, floors) in points.iter().zip(&floors) {
+            let step = nearest_above(floors, Vec3::zeros());
+            if step.norm() <= 2.0 * margin
+                && floors.iter().all(|(normal, _)| normal.dot(&step) >= 0.999 * margin)
+            {
+                grown.push(point + step);
+            } else {
+                let cube = Bounds::of([point]).grown(margin);
+                grown.extend((0..8).map(|corner| cube.corner(corner)));
+            }
+        }
+        grown
+    }
+
+    /// The hull with a low tent over each polygon that has over `most` corners, which breaks it
+    /// into triangles that an engine will not join again.
+    pub(super) fn tented(self, most: usize, height: f64) -> Option<Self> {
+        let tent = |polygon: &[u32]| {
+            let ring = self.ring(polygon);
+            let normal = unit(ring.windows(2).map(|pair| area_vector(&[ring[0], pair[0], pair[1]])).sum());
+            crate::geometry::mean(&ring) + normal * height.min(0.05 * Bounds::of(&ring).diagonal())
+        };
+        let tents: Vec<Vec3> = self.polygons().filter(|polygon| polygon.len() > most).map(tent).collect();
+        if tents.is_empty() { Some(self) } else { Self::around(&[self.points(), tents].concat(), EPSILON) }
+    }
+}
+
+/// The points, made `thickness` thick along each of their `axes` on which they are flat.
+pub(crate) fn thickened(points: Vec<Vec3>, axes: &Axes, thickness: f64) -> Vec<Vec3> {
+    let rotation = axes.rotation();
+    let bounds = points.iter().fold(Bounds::EMPTY, |bounds, point| bounds.with(&(rotation * point)));
+    if bounds.size().min() >= THINNEST {
+        return points;
+    }
+    let (flattest, centre) = (bounds.size().imin(), bounds.centre());
+    let mut turned: Vec<Vec3> = points.iter().map(|point| rotation * point).collect();
+    let flat: Vec<Vec2> =
+        turned.iter().map(|point| Vec2::new(point[(flattest + 1) % 3], point[(flattest + 2) % 3])).collect();
+    turned = outline(&flat, 0.25 * EPSILON).into_iter().map(|corner| turned[corner]).collect();
+    for axis in (0..3).filter(|&axis| bounds.size()[axis] < THINNEST) {
+        let sides = |point: &Vec3| {
+            [-0.5, 0.5].map(|side| point + Vec3::ith(axis, centre[axis] + side * thickness - point[axis]))
+        };
+        turned = turned.iter().flat_map(sides).collect();
+    }
+    turned.iter().map(|point| rotation.tr_mul(point)).collect()
+}

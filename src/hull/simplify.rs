@@ -1,0 +1,191 @@
+//! Outward simplification: few vertices whose hull still contains every point.
+//!
+//! Two ways are offered. Lifting spends vertices well on round shapes. Carving spends polygons well,
+//! and puts a face exactly where it is told to.
+
+use super::polytope::{Polytope, Simplex};
+use super::{Cell, Cloud};
+use crate::geometry::{Axes, Bounds, EPSILON, HalfSpace, Mat3, Vec3, argmax, mean, unit};
+
+/// How far inside a vertex its goal lies, in lengths of its edges. More saves volume, but lets a
+/// vertex on a gentle curve slide past its neighbours.
+const INWARD_PULL: f64 = 0.5;
+
+/// A point set with a volume, stretched to fill a cube so that thin shapes are treated as fat ones.
+pub(crate) struct Simplifier<'a> {
+    points: &'a [Vec3],
+    stretched: Vec<Vec3>,
+    cloud: Cloud,
+    to_cube: Mat3,
+    from_cube: Mat3,
+    centre: Vec3,
+}
+
+/// The point that stands highest over a face.
+#[derive(Clone, Copy)]
+struct Summit {
+    point: usize,
+    height: f64,
+}
+
+impl<'a> Simplifier<'a> {
+    pub fn new(points: &'a [Vec3], axes: &Axes) -> Self {
+        let rotation = axes.rotation();
+        let bounds = points.iter().fold(Bounds::EMPTY, |bounds, point| bounds.with(&(rotation * point)));
+        let size = bounds.size().map(|side| side.max(EPSILON));
+        let to_cube = Mat3::from_diagonal(&size.map(f64::recip)) * rotation;
+        let from_cube = rotation.transpose() * Mat3::from_diagonal(&size);
+        let centre = rotation.tr_mul(&bounds.centre());
+        let stretched: Vec<Vec3> = points.iter().map(|point| to_cube * (point - centre)).collect();
+        Self { points, cloud: Cloud::new(&stretched), stretched, to_cube, from_cube, centre }
+    }
+
+    /// A half-space that touches and holds the points, but not `outsider`, if there is one.
+    pub fn wall_against(&self, outsider: &Vec3) -> Option<HalfSpace> {
+        let gap = self.gap(&(self.to_cube * (outsider - self.centre)));
+        let normal = unit(self.to_cube.tr_mul(&gap));
+        (gap.norm() > EPSILON)
+            .then(|| HalfSpace::through(&self.points[self.cloud.support(&unit(gap)).0], normal))
+    }
+
+    /// At most `budget` vertices. They are the hull's own if it has no more.
+    ///
+    /// Picks the vertices that add most volume, then moves each out until it is beyond the highest
+    /// point over every face around it. Any direction in which a vertex is extreme mixes those
+    /// faces' normals, so the moved vertex is at least as far out as every point.
+    pub fn lift(&self, budget: usize) -> Vec<Vec3> {
+        let simplex = Simplex::spanning(|direction| {
+            let index = self.cloud.support(direction).0;
+            (index, self.stretched[index])
+        });
+        let mut sources = simplex.sources.map(Option::unwrap_or_default).to_vec();
+        let mut polytope = Polytope::new(&simplex);
+        let mut summits: Vec<Summit> = Vec::new();
+        loop {
+            summits.extend(polytope.faces[summits.len()..].iter().map(|face| {
+                let point = self.cloud.support(&face.plane.normal).0;
+                let height = face.plane.height(&self.stretched[point]);
+                Summit { point, height: if height > 0.25 * EPSILON { height } else { 0.0 } }
+            }));
+            let living = (0..summits.len()).filter(|&face| polytope.faces[face].alive);
+            // Euler's formula gives the number of vertices that are not buried.
+            if sources.len() >= budget && living.clone().count() / 2 + 2 >= budget {
+                break;
+            }
+            let open = living.filter(|&face| summits[face].height > 0.0);
+            let Some(face) =
+                argmax(open, |&face| summits[face].height * f64::from(polytope.faces[face].area))
+            else {
+                break;
+            };
+            match polytope.insert(face, &self.stretched[summits[face].point]) {
+                Some(_) => sources.push(summits[face].point),
+                None => summits[face].height = 0.0,
+            }
+        }
+        let stars = polytope.stars();
+        let risen = |vertex: usize| {
+            self.points[sources[vertex]] + self.from_cube * rise(&polytope, &summits, vertex, &stars[vertex])
+        };
+        (0..stars.len()).filter(|&vertex| !stars[vertex].is_empty()).map(risen).collect()
+    }
+
+    /// The corners of the points' box, cut by `walls` and then by up to `cuts` more tangent planes,
+    /// while there are at most `budget` corners.
+    pub fn carve(&self, walls: &[HalfSpace], cuts: usize, budget: usize) -> Vec<Vec3> {
+        let in_cube = |wall: &HalfSpace| {
+            let normal = self.from_cube.tr_mul(&wall.normal);
+            HalfSpace { normal: unit(normal), offset: -wall.height(&self.centre) / normal.norm() }
+        };
+        let mut cell = walls
+            .iter()
+            .fold(Cell::new(&Bounds::of(&self.stretched)), |cell, wall| cell.clipped(&in_cube(wall)));
+        // Each corner's offset from the hull, kept for the corners that survive a cut.
+        let mut gaps: Vec<Vec3> = Vec::new();
+        for _ in 0..cuts {
+            gaps.extend(cell.corners[gaps.len()..].iter().map(|corner| self.gap(&corner.position)));
+            let Some(gap) = argmax(&gaps, |gap| gap.norm_squared()).filter(|gap| gap.norm() > EPSILON) else {
+                break;
+            };
+            let normal = unit(*gap);
+            let tangent = HalfSpace::through(&self.stretched[self.cloud.support(&normal).0], normal);
+            let smaller = cell.clipped(&tangent);
+            if smaller.corners.len() > budget {
+                break;
+            }
+            let mut old = cell.corners.iter();
+            gaps.retain(|_| old.next().is_some_and(|corner| tangent.height(&corner.position) <= 0.0));
+            cell = smaller;
+        }
+        cell.corners.iter().map(|corner| self.from_cube * corner.position + self.centre).collect()
+    }
+
+    /// The normal of a plane that parts `point` from the hull, as long as their clearance.
+    /// Gilbert's iteration walks towards the hull's nearest point.
+    fn gap(&self, point: &Vec3) -> Vec3 {
+        const STEPS: usize = 200;
+        let mut nearest = self.stretched[self.cloud.support(&unit(*point)).0];
+        let mut best = Vec3::zeros();
+        for _ in 0..STEPS {
+            let normal = unit(point - nearest);
+            let summit = self.stretched[self.cloud.support(&normal).0];
+            let clearance = normal.dot(&(point - summit));
+            if clearance > best.norm() {
+                best = normal * clearance;
+            }
+            if best.norm() >= 0.9 * (point - nearest).norm() {
+                break;
+            }
+            let step = summit - nearest;
+            nearest += step
+                * ((point - nearest).dot(&step) / step.norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        }
+        best
+    }
+}
+
+/// The move that takes a vertex beyond the summits of the faces in its `star`, and adds little volume.
+fn rise(polytope: &Polytope, summits: &[Summit], vertex: usize, star: &[u32]) -> Vec3 {
+    let faces = star.iter().map(|&face| (polytope.faces[face as usize], summits[face as usize]));
+    if faces.clone().all(|(_, summit)| summit.height == 0.0) {
+        return Vec3::zeros();
+    }
+    let floors: Vec<_> = faces.clone().map(|(face, summit)| (face.plane.normal, summit.height)).collect();
+    let outward = unit(faces.clone().map(|(face, _)| face.plane.normal * f64::from(face.area)).sum());
+    let edge = (faces.map(|(face, _)| f64::from(face.area)).sum::<f64>() / star.len() as f64).sqrt();
+    // Straight away from an inner point is always a way out, if a wasteful one.
+    let away = polytope.points[vertex] - mean(&polytope.points[..4]);
+    let close = nearest_above(&floors, -outward * (INWARD_PULL * edge));
+    let shortfall = floors.iter().map(|(normal, height)| (height - normal.dot(&close)) / normal.dot(&away));
+    close + away * shortfall.fold(0.0, f64::max)
+}
+
+/// The point nearest to `goal` with `normal · x ≥ height` for every floor, found by adding the
+/// floors one at a time: a floor that is broken must be touched by the new answer.
+pub(super) fn nearest_above(floors: &[(Vec3, f64)], goal: Vec3) -> Vec3 {
+    const SLACK: f64 = 1e-12;
+    const PARALLEL: f64 = 1e-10;
+    let lack = |(normal, height): &(Vec3, f64), point: &Vec3| height - normal.dot(point);
+    let mut point = goal;
+    for (i, first) in floors.iter().enumerate() {
+        if lack(first, &point) <= SLACK {
+            continue;
+        }
+        let on_plane = goal + first.0 * lack(first, &goal);
+        point = on_plane;
+        for (j, second) in floors[..i].iter().enumerate() {
+            let line = first.0.cross(&second.0);
+            if lack(second, &point) <= SLACK || line.norm_squared() < PARALLEL {
+                continue;
+            }
+            point = on_plane + line.cross(&first.0) * (lack(second, &on_plane) / line.norm_squared());
+            for third in &floors[..j] {
+                let slope = third.0.dot(&line);
+                if lack(third, &point) > SLACK && slope * slope > PARALLEL * line.norm_squared() {
+                    point += line * (lack(third, &point) / slope);
+                }
+            }
+        }
+    }
+    point
+}

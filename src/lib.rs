@@ -1,0 +1,30 @@
+//! Turns any triangle mesh into a few convex hulls.
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod control;
+mod decompose;
+mod error;
+mod geometry;
+mod hull;
+#[cfg(feature = "formats")]
+mod io;
+mod measure;
+mod mesh;
+mod simd;
+mod slice;
+mod solid;
+mod version;
+mod voxel;
+
+pub use control::Control;
+pub use decompose::{Decomposition, Effort, Length, Params, Region, decompose, decompose_with};
+pub use error::{Error, Result};
+pub use geometry::MassProperties;
+pub use hull::{Hull, convex_hull, convex_hull_2d};
+pub use measure::{Measurement, measure};
+pub use mesh::{Mesh, MeshInfo};
+
+mod lab;
+pub use lab::*;

@@ -1,0 +1,129 @@
+//! How well any set of hulls stands for a mesh.
+
+use rayon::prelude::*;
+
+use crate::error::require;
+use crate::geometry::{Bounds, EPSILON, HalfSpace, Vec3, triangle_distance};
+use crate::mesh::Cavities;
+use crate::solid::Solid;
+use crate::{Hull, Mesh, Params, Result};
+
+/// The voxels' size, and the precision of the excess, as shares of the diagonal.
+const SPACING: f64 = 0.008;
+const PRECISION: f64 = 1e-4;
+/// Points drawn from the surface, and from the box around everything.
+const SAMPLES: usize = 100_000;
+
+/// How well hulls stand for a mesh. Lengths are in the mesh's units.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Measurement {
+    /// The number of hulls.
+    pub hulls: usize,
+    /// Their vertices in all.
+    pub vertices: usize,
+    /// The vertices of the hull that has most.
+    pub max_vertices: usize,
+    /// The larger of `excess` and `missing`.
+    pub error: f64,
+    /// How far the hulls reach from the solid: an upper bound, within 2% and 0.01% of the diagonal.
+    pub excess: f64,
+    /// How far the solid reaches from the hulls, at its vertices and at sampled points.
+    pub missing: f64,
+    /// The volume in both over the volume in either, at sampled points.
+    pub iou: f64,
+    /// The diagonal of the mesh's bounding box.
+    pub diagonal: f64,
+}
+
+struct Probe {
+    hull: Hull,
+    bounds: Bounds,
+    planes: Vec<HalfSpace>,
+}
+
+impl Probe {
+    fn holds(&self, point: &Vec3) -> bool {
+        self.bounds.contains(&Bounds::of([point]))
+            && self.planes.iter().all(|plane| plane.height(point) <= EPSILON)
+    }
+
+    /// The distance from a point outside, or `nearest` if that is less.
+    fn distance(&self, point: &Vec3, nearest: f64) -> f64 {
+        if self.planes.iter().any(|plane| plane.height(point) >= nearest) {
+            return nearest;
+        }
+        self.hull.faces().map(|face| triangle_distance(point, &face)).fold(nearest, f64::min)
+    }
+}
+
+/// Judges hulls from any source against the solid of `mesh`, as `params` defines that solid.
+///
+/// ```
+/// use hullsmith::{Mesh, Params, convex_hull, measure};
+///
+/// let corners = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]];
+/// let mesh = Mesh::new(&corners, &[[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]])?;
+/// let doubled = convex_hull(&corners.map(|corner| corner.map(|x| 2 * x)))?;
+/// let measured = measure(&mesh, &[doubled], &Params::default())?;
+/// assert!((measured.excess - 1.0).abs() < 0.03 && measured.missing == 0.0);
+/// # Ok::<(), hullsmith::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`Error::BadArgument`](crate::Error::BadArgument) if there are no hulls, or they lie over a
+/// hundred diagonals from the mesh.
+pub fn measure(mesh: &Mesh, hulls: &[Hull], params: &Params) -> Result<Measurement> {
+    require(!hulls.is_empty(), "hulls", "there are none")?;
+    let cavities = if params.keep_cavities { Cavities::Keep } else { Cavities::Fill };
+    let (solid, frame) = Solid::of(mesh, &mesh.bounds(), cavities, SPACING, 0.5);
+    let local: Vec<Hull> = hulls.iter().map(|hull| hull.clone().mapped(|point| frame.local(point))).collect();
+    let probe = |hull: &Hull| Probe {
+        bounds: Bounds::of(&hull.points()).grown(EPSILON),
+        planes: hull.planes(),
+        hull: hull.clone(),
+    };
+    let probes: Vec<Probe> = local.iter().map(probe).collect();
+    let everything = probes.iter().fold(solid.bounds, |bounds, probe| bounds.union(&probe.bounds));
+    require(
+        everything.diagonal() < 100.0,
+        "hulls",
+        "they lie far from the mesh; are their units and frame the same?",
+    )?;
+
+    let covered = |point: &Vec3| probes.iter().any(|probe| probe.holds(point));
+    let mut rng = fastrand::Rng::with_seed(0);
+    let scatter = (0..SAMPLES).map(|_| everything.min + everything.size().map(|side| side * rng.f64()));
+    let judged: Vec<_> = scatter
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .map(|point| (point, solid.contains(&point), covered(&point)))
+        .collect();
+    let both = judged.iter().filter(|(_, solid, covered)| *solid && *covered).count();
+    let either = judged.iter().filter(|(_, solid, covered)| *solid || *covered).count();
+
+    let surface = solid.surface();
+    let mut points: Vec<Vec3> =
+        surface.sample(SAMPLES, &mut rng).into_iter().map(|sample| sample.point).collect();
+    points.extend(surface.triangles.as_flattened().iter().map(|&vertex| surface.positions[vertex as usize]));
+    points.extend(judged.iter().filter(|(_, solid, _)| *solid).map(|(point, ..)| point));
+    let gap =
+        |point: &Vec3| probes.iter().fold(f64::INFINITY, |nearest, probe| probe.distance(point, nearest));
+    let missing =
+        points.par_iter().filter(|point| !covered(point)).map(gap).reduce(|| 0.0, f64::max) * frame.scale;
+
+    let excess = solid.deviation(&local, PRECISION, f64::INFINITY) * frame.scale;
+    let vertices = hulls.iter().map(|hull| hull.vertices().len());
+    Ok(Measurement {
+        hulls: hulls.len(),
+        vertices: vertices.clone().sum(),
+        max_vertices: vertices.max().unwrap_or(0),
+        error: excess.max(missing),
+        excess,
+        missing,
+        iou: both as f64 / either.max(1) as f64,
+        diagonal: frame.scale,
+    })
+}

@@ -1,0 +1,107 @@
+//! The caller's mesh, and what makes it fit to work on: welding and orienting.
+
+mod edges;
+mod info;
+mod orient;
+mod sample;
+mod surface;
+mod weld;
+
+pub(crate) use edges::{open_edges, shells};
+pub use info::MeshInfo;
+pub(crate) use orient::{Cavities, Oriented, orient};
+pub(crate) use sample::Sample;
+pub(crate) use surface::Surface;
+pub(crate) use weld::weld;
+
+use crate::geometry::{Bounds, Vec3};
+use crate::{Error, Result};
+
+/// The most vertices, and the most triangles, in one mesh.
+pub(crate) const MAX_ELEMENTS: usize = 100_000_000;
+/// Inertia grows with the fifth power of size, and must stay within an `f64`.
+pub(crate) const MAX_COORDINATE: f64 = 1e50;
+
+/// A triangle mesh. It may be unwelded, open, inside out or self-crossing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mesh {
+    positions: Vec<[f64; 3]>,
+    triangles: Vec<[u32; 3]>,
+}
+
+impl Mesh {
+    /// A mesh from `f32` or `f64` positions, and triangles that index them.
+    ///
+    /// ```
+    /// let mesh = hullsmith::Mesh::new(&[[0.0f32, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], &[[0, 1, 2]])?;
+    /// assert_eq!(mesh.info().area, 0.5);
+    /// # Ok::<(), hullsmith::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a coordinate is not finite, an index is out of range, no triangle has three distinct
+    /// corners, or there are over 100 million vertices or triangles.
+    pub fn new<T: Copy + Into<f64>>(positions: &[[T; 3]], triangles: &[[u32; 3]]) -> Result<Self> {
+        check_count("vertices", positions.len())?;
+        check_count("triangles", triangles.len())?;
+        Self::from_parts(positions.iter().map(|point| point.map(T::into)).collect(), triangles.to_vec())
+    }
+
+    pub(crate) fn from_parts(positions: Vec<[f64; 3]>, triangles: Vec<[u32; 3]>) -> Result<Self> {
+        check_count("vertices", positions.len())?;
+        check_count("triangles", triangles.len())?;
+        check_coordinates(&positions)?;
+        if let Some(at) = triangles.as_flattened().iter().position(|&index| index as usize >= positions.len())
+        {
+            let index = triangles.as_flattened()[at];
+            return Err(Error::BadIndex { triangle: at / 3, index, vertices: positions.len() });
+        }
+        let mesh = Self { positions, triangles };
+        if !weld::leaves_a_triangle(&mesh) {
+            return Err(Error::EmptyMesh);
+        }
+        Ok(mesh)
+    }
+
+    /// The vertices.
+    pub fn positions(&self) -> &[[f64; 3]] {
+        &self.positions
+    }
+
+    /// The triangles, as indices into the vertices.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    #[inline]
+    pub(crate) fn position(&self, vertex: u32) -> Vec3 {
+        self.positions[vertex as usize].into()
+    }
+
+    /// The box around the triangles. Unused vertices do not count.
+    pub(crate) fn bounds(&self) -> Bounds {
+        self.triangles
+            .as_flattened()
+            .iter()
+            .fold(Bounds::EMPTY, |bounds, &vertex| bounds.with(&self.position(vertex)))
+    }
+}
+
+pub(crate) fn check_count(what: &'static str, count: usize) -> Result<()> {
+    if count > MAX_ELEMENTS {
+        return Err(Error::TooLarge { what, count: count as u64, limit: MAX_ELEMENTS as u64 });
+    }
+    Ok(())
+}
+
+pub(crate) fn is_coordinate(value: f64) -> bool {
+    value.abs() <= MAX_COORDINATE
+}
+
+pub(crate) fn check_coordinates(positions: &[[f64; 3]]) -> Result<()> {
+    match positions.as_flattened().iter().position(|&value| !is_coordinate(value)) {
+        Some(at) => Err(Error::BadCoordinate { vertex: at / 3, value: positions.as_flattened()[at] }),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,36 @@
+//! Points spread evenly over a surface.
+
+use fastrand::Rng;
+
+use super::Surface;
+use crate::geometry::{Vec3, area_vector, unit};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Sample {
+    pub point: Vec3,
+    /// The surface's normal, or zero for a point that is not drawn from a triangle.
+    pub normal: Vec3,
+}
+
+impl Surface {
+    /// `count` points, one from each equal share of the area.
+    pub fn sample(&self, count: usize, rng: &mut Rng) -> Vec<Sample> {
+        // On a dense mesh a fraction of the triangles is as good as all.
+        let triangles = (0..self.triangles.len()).step_by(self.triangles.len() / (16 * count) + 1);
+        let areas: Vec<f64> =
+            triangles.clone().map(|triangle| area_vector(&self.corners(triangle)).norm()).collect();
+        let step = areas.iter().sum::<f64>() / count as f64;
+        let (mut samples, mut passed, mut next) = (Vec::with_capacity(2 * count), 0.0, step * rng.f64());
+        for (triangle, area) in triangles.zip(areas) {
+            passed += area;
+            while next < passed && samples.len() < count {
+                let corners @ [a, b, c] = self.corners(triangle);
+                let (u, v) = (rng.f64().sqrt(), rng.f64());
+                samples
+                    .push(Sample { point: a.lerp(&b.lerp(&c, v), u), normal: unit(area_vector(&corners)) });
+                next = step * (samples.len() as f64 + rng.f64());
+            }
+        }
+        samples
+    }
+}

@@ -1,0 +1,55 @@
+//! Bare triangles, as the stages pass them to each other.
+
+use crate::geometry::{Vec3, area_vector, corners};
+
+#[derive(Clone, Default)]
+pub(crate) struct Surface {
+    pub positions: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Surface {
+    /// Keeps only the vertices that `triangles` use, out of `vertex_count`.
+    pub fn gather(
+        mut triangles: Vec<[u32; 3]>,
+        vertex_count: usize,
+        position: impl Fn(usize) -> Vec3,
+    ) -> Self {
+        let used = compact(&mut triangles, vertex_count);
+        Self { positions: used.into_iter().map(|vertex| position(vertex as usize)).collect(), triangles }
+    }
+
+    #[inline]
+    pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
+        corners(&self.positions, &self.triangles[triangle])
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> + Clone {
+        self.triangles.iter().map(|triangle| corners(&self.positions, triangle))
+    }
+
+    pub fn area(&self) -> f64 {
+        self.iter().map(|corners| area_vector(&corners).norm()).sum()
+    }
+
+    pub fn push(&mut self, corners: [Vec3; 3]) {
+        let first = self.positions.len() as u32;
+        self.positions.extend(corners);
+        self.triangles.push([first, first + 1, first + 2]);
+    }
+}
+
+/// Renumbers `triangles` over the vertices that they use, and returns the old index of each.
+pub(crate) fn compact(triangles: &mut [[u32; 3]], vertex_count: usize) -> Vec<u32> {
+    let mut new_index = vec![u32::MAX; vertex_count];
+    let mut used = Vec::with_capacity(vertex_count.min(3 * triangles.len()));
+    for vertex in triangles.as_flattened_mut() {
+        let slot = &mut new_index[*vertex as usize];
+        if *slot == u32::MAX {
+            *slot = used.len() as u32;
+            used.push(*vertex);
+        }
+        *vertex = *slot;
+    }
+    used
+}

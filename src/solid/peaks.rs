@@ -1,0 +1,94 @@
+//! The local maxima of the distance to the solid.
+//!
+//! A hull's farthest point from the solid is on its surface, or else at one of these.
+
+use std::sync::OnceLock;
+
+use super::{Excess, Solid, field::Field};
+use crate::geometry::{Vec3, to_triangle, unit};
+
+pub(super) struct Peak {
+    start: Vec3,
+    /// The true peak is no higher than this, and within this of the start.
+    pub ceiling: f64,
+    reach: f64,
+    /// Climbing is slow and few peaks ever matter.
+    summit: OnceLock<Excess>,
+}
+
+impl Peak {
+    /// A peak that is known only to be uphill from `start`.
+    pub fn above(start: Vec3) -> Self {
+        Self { start, ceiling: f64::INFINITY, reach: f64::INFINITY, summit: OnceLock::new() }
+    }
+
+    /// The peak, if it is in the convex set that `height` measures from.
+    pub fn within(&self, solid: &Solid, height: impl Fn(&Vec3) -> f64) -> Option<Excess> {
+        if height(&self.start) > self.reach {
+            return None;
+        }
+        let summit = *self.summit.get_or_init(|| climb(solid, self.start));
+        (height(&summit.point) <= 0.0).then_some(summit)
+    }
+}
+
+/// The voxels that no neighbour tops.
+pub(super) fn peaks(field: &Field) -> Vec<Peak> {
+    let (grid, values) = (&field.grid, &field.signed);
+    let [_, row, layer] = grid.strides();
+    let centre = 1 + row + layer;
+    let earlier: Vec<usize> =
+        (0..13).map(|code| centre - grid.index([code % 3, code / 3 % 3, code / 9])).rev().collect();
+    let mut peaks = Vec::new();
+    for z in 1..grid.size[2] - 1 {
+        for y in 1..grid.size[1] - 1 {
+            for x in 1..grid.size[0] - 1 {
+                let index = grid.index([x, y, z]);
+                let value = values[index];
+                if value > 0.0
+                    && earlier
+                        .iter()
+                        .all(|step| value > values[index - step] && value >= values[index + step])
+                {
+                    let (start, ceiling) = (grid.centre([x, y, z]), f64::from(value) + grid.spacing);
+                    peaks.push(Peak {
+                        start,
+                        ceiling,
+                        reach: ceiling + grid.spacing,
+                        summit: OnceLock::new(),
+                    });
+                }
+            }
+        }
+    }
+    peaks
+}
+
+/// Steepest ascent. On a ridge the way up is the shortest mix of the slopes on its sides.
+fn climb(solid: &Solid, start: Vec3) -> Excess {
+    const STEPS: usize = 80;
+    let probe = |point: Vec3| {
+        let triangle = solid.boundary().nearest(&point, Some(solid.field.hint(&point))).triangle;
+        let offset = to_triangle(&point, &solid.boundary().surface.corners(triangle));
+        (Excess { point, distance: offset.norm() }, -unit(offset))
+    };
+    let (mut best, mut slope) = probe(start);
+    let (mut way, mut share, mut misses) = (slope, 0.5, 0);
+    for _ in 0..STEPS {
+        let (next, next_slope) = probe(best.point + unit(way) * (share * best.distance));
+        if next.distance > best.distance {
+            (best, slope, misses) = (next, next_slope, 0);
+        } else {
+            misses += 1;
+        }
+        let turn = next_slope - way;
+        way += turn * (-way.dot(&turn) / turn.norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        if misses == 4 {
+            (way, share, misses) = (slope, 0.4 * share, 0);
+        }
+        if share < 0.002 || best.point.amax() > 0.6 {
+            break;
+        }
+    }
+    best
+}

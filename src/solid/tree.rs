@@ -1,0 +1,282 @@
+//! A bounding volume tree over triangles, eight wide, for exact distances.
+
+use fearless_simd::{dispatch, f32x8, prelude::*};
+use rayon::prelude::*;
+
+use crate::geometry::{Bounds, Vec3, segment_crosses, upward_crossing};
+use crate::mesh::Surface;
+use crate::simd::{self, Block, LANES, Wide};
+
+/// Eight triangles, as a corner and two edges from it.
+#[derive(Clone, Default)]
+struct Leaf {
+    origin: Block,
+    edges: [Block; 2],
+    /// Dot products with these give the barycentric coordinates along the edges.
+    duals: [Block; 2],
+    /// One over the squared length of the two edges, and of the third.
+    inverses: Block,
+}
+
+#[derive(Clone)]
+struct Node {
+    min: Block,
+    max: Block,
+}
+
+/// Node `i` of a level holds nodes `8i..8i + 8` of the level before, or those leaves.
+pub(crate) struct Tree {
+    /// The triangles, in the order of the leaves.
+    pub surface: Surface,
+    leaves: Vec<Leaf>,
+    levels: Vec<Vec<Node>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Nearest {
+    pub triangle: usize,
+    pub distance: f64,
+}
+
+/// Deep enough for the largest mesh: seven siblings wait on each of nine levels.
+const STACK: usize = 72;
+
+impl Tree {
+    pub fn new(mut surface: Surface) -> Self {
+        let centre = |corners: [Vec3; 3]| (corners[0] + corners[1] + corners[2]).cast::<f32>().into();
+        let mut items: Vec<([f32; 3], u32)> = surface.iter().map(centre).zip(0..).collect();
+        sort_spatially(&mut items);
+        surface.triangles = items.iter().map(|(_, index)| surface.triangles[*index as usize]).collect();
+
+        let count = surface.triangles.len();
+        let pack = |leaf: usize| {
+            Leaf::new(std::array::from_fn(|lane| surface.corners((leaf * LANES + lane).min(count - 1))))
+        };
+        let (leaves, mut boxes): (Vec<_>, Vec<_>) =
+            (0..count.div_ceil(LANES)).into_par_iter().with_min_len(128).map(pack).unzip();
+        let mut levels = Vec::new();
+        while levels.is_empty() || boxes.len() > 1 {
+            levels.push(boxes.chunks(LANES).map(Node::new).collect());
+            boxes = boxes
+                .chunks(LANES)
+                .map(|group| group.iter().fold(Bounds::EMPTY, |all, one| all.union(one)))
+                .collect();
+        }
+        Self { surface, leaves, levels }
+    }
+
+    /// The nearest triangle. A `hint` near the answer speeds the search.
+    pub fn nearest(&self, point: &Vec3, hint: Option<usize>) -> Nearest {
+        dispatch!(simd::level(), simd => self.search(simd, point, hint))
+    }
+
+    #[inline(always)]
+    fn search<S: Simd>(&self, simd: S, point: &Vec3, hint: Option<usize>) -> Nearest {
+        let point = Wide::splat(simd, point);
+        let (mut least, mut triangle) = (f32::MAX, 0);
+        let mut stack = [(0f32, 0u32, 0u32); STACK];
+        stack[0] = (0.0, self.levels.len() as u32, 0);
+        stack[1] = (0.0, 0, (hint.unwrap_or(0) / LANES) as u32);
+        let mut depth = 1 + usize::from(hint.is_some());
+        while depth > 0 {
+            depth -= 1;
+            let (bound, height, index) = stack[depth];
+            if bound >= least {
+                continue;
+            }
+            if height == 0 {
+                let distances = self.leaves[index as usize].load(simd).distance_squared(point);
+                let smallest = distances.reduce_min();
+                if smallest < least {
+                    (least, triangle) =
+                        (smallest, index as usize * LANES + simd::lane_of(distances, smallest));
+                }
+                continue;
+            }
+            let bounds = self.levels[height as usize - 1][index as usize].distance_squared(simd, point);
+            let mut open = bounds.simd_lt(least).to_bitmask();
+            if open == 0 {
+                continue;
+            }
+            let closest = simd::lane_of(bounds, bounds.reduce_min());
+            let bounds = bounds.to_array();
+            open &= !(1 << closest);
+            loop {
+                // The closest child goes on last, so that it is searched first.
+                let lane = if open == 0 { closest } else { open.trailing_zeros() as usize % LANES };
+                stack[depth] = (bounds[lane], height - 1, index * LANES as u32 + lane as u32);
+                depth += 1;
+                if open == 0 {
+                    break;
+                }
+                open &= open - 1;
+            }
+        }
+        Nearest { triangle, distance: f64::from(least.sqrt()) }
+    }
+
+    /// The squared distances from eight points to one triangle.
+    #[inline(always)]
+    pub fn distances_squared<S: Simd>(&self, simd: S, triangle: usize, points: Wide<S>) -> f32x8<S> {
+        self.leaves[triangle / LANES].spread(simd, triangle % LANES).distance_squared(points)
+    }
+
+    /// The first triangle near `bounds` that passes `test`.
+    pub fn find(&self, bounds: &Bounds, mut test: impl FnMut(usize) -> bool) -> Option<usize> {
+        let (low, high) = (bounds.min.cast::<f32>(), bounds.max.cast::<f32>());
+        let mut stack = [(self.levels.len(), 0); STACK];
+        let mut depth = 1;
+        while depth > 0 {
+            depth -= 1;
+            let (height, index) = stack[depth];
+            if height == 0 {
+                let end = self.surface.triangles.len().min((index + 1) * LANES);
+                if let Some(found) = (index * LANES..end).find(|&triangle| test(triangle)) {
+                    return Some(found);
+                }
+                continue;
+            }
+            let Node { min, max } = &self.levels[height - 1][index];
+            for lane in 0..LANES {
+                let meets = |axis: usize| (min[axis][lane] <= high[axis]) & (max[axis][lane] >= low[axis]);
+                stack[depth] = (height - 1, index * LANES + lane);
+                depth += usize::from(meets(0) & meets(1) & meets(2));
+            }
+        }
+        None
+    }
+
+    /// Triangles above `point` that face up, less those that face down.
+    pub fn crossings_above(&self, point: &Vec3) -> i32 {
+        let mut sum = 0;
+        self.find(&Bounds { min: *point, max: Vec3::new(point.x, point.y, f64::INFINITY) }, |triangle| {
+            let crossing = upward_crossing(&self.surface.corners(triangle), point.x, point.y);
+            sum += crossing.map_or(0, |(z, sign)| if z > point.z { sign } else { 0 });
+            false
+        });
+        sum
+    }
+
+    pub fn blocks(&self, from: &Vec3, to: &Vec3) -> bool {
+        self.find(&Bounds::of([from, to]), |triangle| {
+            segment_crosses(from, to, &self.surface.corners(triangle))
+        })
+        .is_some()
+    }
+}
+
+/// Orders items so that every aligned group of a power of two is compact.
+pub(super) fn sort_spatially<T: Send>(items: &mut [([f32; 3], T)]) {
+    const WORTH_A_THREAD: usize = 2048;
+    if items.len() <= LANES {
+        return;
+    }
+    let sampled = items.iter().step_by(items.len() / 64 + 1);
+    let axis = sampled
+        .fold(Bounds::EMPTY, |bounds, (centre, _)| bounds.with(&centre.map(f64::from).into()))
+        .size()
+        .imax();
+    let middle = items.len().next_power_of_two() / 2;
+    items.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+    let (low, high) = items.split_at_mut(middle);
+    if middle >= WORTH_A_THREAD {
+        rayon::join(|| sort_spatially(low), || sort_spatially(high));
+    } else {
+        sort_spatially(low);
+        sort_spatially(high);
+    }
+}
+
+impl Node {
+    fn new(children: &[Bounds]) -> Self {
+        let mut node = Self { min: [[f32::INFINITY; LANES]; 3], max: [[f32::NEG_INFINITY; LANES]; 3] };
+        for (lane, child) in children.iter().enumerate() {
+            simd::set_lane(&mut node.min, lane, &child.min);
+            simd::set_lane(&mut node.max, lane, &child.max);
+        }
+        node
+    }
+
+    #[inline(always)]
+    fn distance_squared<S: Simd>(&self, simd: S, point: Wide<S>) -> f32x8<S> {
+        let (below, above) =
+            (Wide::load(simd, &self.min).minus(point).0, point.minus(Wide::load(simd, &self.max)).0);
+        Wide([
+            below[0].max(above[0]).max(0.0),
+            below[1].max(above[1]).max(0.0),
+            below[2].max(above[2]).max(0.0),
+        ])
+        .norm_squared()
+    }
+}
+
+impl Leaf {
+    fn new(triangles: [[Vec3; 3]; LANES]) -> (Self, Bounds) {
+        let inverse = |value: f64| if value > 1e-36 { 1.0 / value } else { 0.0 };
+        let mut leaf = Self::default();
+        for (lane, [a, b, c]) in triangles.iter().enumerate() {
+            let (first, second) = (b - a, c - a);
+            let normal = first.cross(&second);
+            let scale = inverse(normal.norm_squared());
+            simd::set_lane(&mut leaf.origin, lane, a);
+            simd::set_lane(&mut leaf.edges[0], lane, &first);
+            simd::set_lane(&mut leaf.edges[1], lane, &second);
+            simd::set_lane(&mut leaf.duals[0], lane, &(second.cross(&normal) * scale));
+            simd::set_lane(&mut leaf.duals[1], lane, &(normal.cross(&first) * scale));
+            simd::set_lane(
+                &mut leaf.inverses,
+                lane,
+                &[first, second, c - b].map(|edge| inverse(edge.norm_squared())).into(),
+            );
+        }
+        (leaf, Bounds::of(triangles.as_flattened()))
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> Triangles<S> {
+        Triangles {
+            origin: Wide::load(simd, &self.origin),
+            edges: [Wide::load(simd, &self.edges[0]), Wide::load(simd, &self.edges[1])],
+            duals: [Wide::load(simd, &self.duals[0]), Wide::load(simd, &self.duals[1])],
+            inverses: Wide::load(simd, &self.inverses).0,
+        }
+    }
+
+    /// One triangle in every lane.
+    #[inline(always)]
+    fn spread<S: Simd>(&self, simd: S, lane: usize) -> Triangles<S> {
+        Triangles {
+            origin: Wide::spread(simd, &self.origin, lane),
+            edges: [Wide::spread(simd, &self.edges[0], lane), Wide::spread(simd, &self.edges[1], lane)],
+            duals: [Wide::spread(simd, &self.duals[0], lane), Wide::spread(simd, &self.duals[1], lane)],
+            inverses: Wide::spread(simd, &self.inverses, lane).0,
+        }
+    }
+}
+
+/// A leaf in registers.
+struct Triangles<S: Simd> {
+    origin: Wide<S>,
+    edges: [Wide<S>; 2],
+    duals: [Wide<S>; 2],
+    inverses: [f32x8<S>; 3],
+}
+
+impl<S: Simd> Triangles<S> {
+    /// Every candidate is a point of the triangle, so rounding in a sliver never shortens the distance.
+    #[inline(always)]
+    fn distance_squared(&self, point: Wide<S>) -> f32x8<S> {
+        let (offset, [first, second]) = (point.minus(self.origin), self.edges);
+        let u = offset.dot(self.duals[0]).max(0.0).min(1.0);
+        let v = offset.dot(self.duals[1]).max(0.0).min(-u + 1.0);
+        let face = offset.minus(first.times(u)).minus(second.times(v)).norm_squared();
+        face.min(to_edge(offset, first, self.inverses[0]))
+            .min(to_edge(offset, second, self.inverses[1]))
+            .min(to_edge(offset.minus(first), second.minus(first), self.inverses[2]))
+    }
+}
+
+#[inline(always)]
+fn to_edge<S: Simd>(offset: Wide<S>, edge: Wide<S>, inverse: f32x8<S>) -> f32x8<S> {
+    offset.minus(edge.times((offset.dot(edge) * inverse).max(0.0).min(1.0))).norm_squared()
+}
