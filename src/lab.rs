@@ -30,3 +30,7 @@ pub fn lap(name: &'static str) {
         bump(name, (now - l).as_secs_f64() * 1e3)
     }
 }
+
+pub static TICKS: [std::sync::atomic::AtomicU64; 8] = [const { std::sync::atomic::AtomicU64::new(0) }; 8];
+#[inline(always)] pub fn tick(i: usize) { use std::sync::atomic::Ordering::Relaxed; TICKS[i].store(TICKS[i].load(Relaxed) + 1, Relaxed); }
+#[macro_export] macro_rules! kn { ($n:literal, $d:expr) => {{ static V: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| $crate::knob($n, $d)); *V }} }

@@ -1,14 +1,14 @@
 //! The stages in their order, and the repeated runs that exactness and `max_hulls` ask for.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+
 
 use super::piece::Piece;
 use super::plan::Job;
 use super::{dissolve::dissolve, finish::hulls_of, gauge::Gauge, merge::merge, split::split, walls::walls};
-use crate::geometry::{Vec3, area_vector, unit};
+use crate::geometry::Vec3;
+use super::exact::may_fit_exactly;
 use crate::hull::Hull;
-use crate::knob;
 
 /// The search works to this share of the tolerance, which leaves the last check some room.
 const HEADROOM: f64 = 0.99;
@@ -30,9 +30,9 @@ pub(super) struct Fit {
 
 /// Searches by the gauge of `search`, and finishes the hulls by that of `job`.
 fn run(job: &Job, search: &Job, most_cuts: usize) -> Result<Fit, Failure> {
-    let search = Job { gauge: search.gauge.scaled(knob("WORK", HEADROOM)), ..search.clone() };
+    let search = Job { gauge: search.gauge.scaled(crate::kn!("WORK", HEADROOM)), ..search.clone() };
     let progress = |share: f32| job.control.reach(share).map_err(|_| Failure::GaveUp);
-    let clusters = split(&search, Piece::whole(job.gauge.solid), most_cuts, knob("SEED", 0.0) as u64)
+    let clusters = split(&search, Piece::whole(job.gauge.solid), most_cuts, crate::kn!("SEED", 0.0) as u64)
         .ok_or(Failure::GaveUp)?;
     let lap = |name| crate::lap(if search.flats_only { "exact" } else { name });
     lap("split");
@@ -46,13 +46,13 @@ fn run(job: &Job, search: &Job, most_cuts: usize) -> Result<Fit, Failure> {
         crate::add("n_merge", clusters.len());
     }
     progress(0.45)?;
-    let mut clusters = if job.disjoint { clusters } else { dissolve(&search, clusters) };
+    let mut clusters = if job.disjoint { clusters } else { dissolve(&search, clusters, &mut fastrand::Rng::with_seed(1)) };
     lap("dissolve");
     progress(0.85)?;
     clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.cloud.len()));
     let finished = clusters.par_iter().with_max_len(1).map(|cluster| {
         let walls = walls(job, cluster, clusters.iter()).ok_or(cluster.bounds.centre())?;
-        hulls_of(job, &cluster.pieces, &walls)
+        hulls_of(job, &cluster.pieces, &walls, &cluster.wrap.polytope.faces)
     });
     let hulls: Result<Vec<_>, Vec3> = finished.collect::<Vec<_>>().into_iter().collect();
     lap("finish");
@@ -73,26 +73,14 @@ pub(super) fn fit(job: &Job, max_hulls: Option<usize>) -> Result<Fit, Failure> {
 /// An exact fit with at most `count` hulls, if cutting along flat faces finds one.
 fn exact(job: &Job, count: usize) -> Option<Fit> {
     let solid = job.gauge.solid;
-    if count == 1 || job.gauge.finest() <= EXACT || !has_few_planes(job, 24 * count + 64) {
+    if count == 1 || job.gauge.finest() <= EXACT || !may_fit_exactly(solid.surface(), count) {
         return None;
     }
     let search =
         Job { gauge: Gauge { solid, limit: EXACT, zones: Vec::new() }, flats_only: true, ..job.clone() };
-    let fit = run(job, &search, 4 * count + 4).ok().filter(|fit| fit.hulls.len() <= count);
+    let fit = run(job, &search, 2 * count + 4).ok().filter(|fit| fit.hulls.len() <= count);
     crate::lap("exact");
     fit
-}
-
-fn has_few_planes(job: &Job, most: usize) -> bool {
-    let mut planes = FxHashSet::default();
-    job.gauge.solid.surface().iter().all(|corners| {
-        let normal = unit(area_vector(&corners));
-        planes.insert(
-            [normal.x, normal.y, normal.z, normal.dot(&corners[0])]
-                .map(|value| (value * 251.0 + 512.37) as u16),
-        );
-        planes.len() <= most
-    })
 }
 
 /// The fit at the tolerance if it has at most `cap` hulls, or else at the least multiple found that has.

@@ -10,7 +10,6 @@ use super::gauge::Gauge;
 use super::wrap::Misfit;
 use crate::geometry::{HalfSpace, Vec3, random_direction, unit};
 use crate::hull::Polytope;
-use crate::knob;
 use crate::mesh::{Sample, Surface};
 
 /// Offsets tried along each direction.
@@ -48,21 +47,21 @@ impl Chords {
     ) -> Self {
         let samples = surface.sample(count, rng);
         let mut set = Self { on_surface: samples.len(), samples, chords: Vec::new() };
-        let (floor, cap, power) = (knob("FLOOR", 0.7), knob("CAP", 3.0), knob("POWER", 1.0));
+        let (floor, cap, power) = (crate::kn!("FLOOR", 0.45), crate::kn!("CAP", 3.0), crate::kn!("POWER", 0.5));
         let weigh = |point: Vec3| {
             let limit = gauge.limit_at(&point);
             ((gauge.solid.estimate(&point, limit) / limit - floor).clamp(0.0, cap)).powf(power) as f32
         };
 
         let mut between = Vec::new();
-        let tries = if gauge.solid.resolves(gauge.limit) { knob("TRIES", 16.0) as usize } else { 5 };
+        let tries = if gauge.solid.resolves(gauge.limit) { crate::kn!("TRIES", 16.0) as usize } else { 5 };
         for _ in 0..tries * set.on_surface {
             let ends = [(); 2].map(|()| rng.u16(..set.on_surface as u16));
             let [a, b] = ends.map(|end| set.samples[usize::from(end)].point);
             let weight = weigh(a.lerp(&b, 0.25 + 0.5 * rng.f64()));
             if weight > 0.0 {
                 between.push(Chord { ends, weight });
-                if between.len() == knob("KEEP", 3.0) as usize * count {
+                if between.len() == crate::kn!("KEEP", 3.0) as usize * count {
                     break;
                 }
             }
@@ -82,7 +81,7 @@ impl Chords {
                 }
             }
         }
-        set.add(bridges, knob("BRIDGE", 0.3) as f32);
+        set.add(bridges, crate::kn!("BRIDGE", 0.1) as f32);
 
         // Short chords through the known excess make sure that something is cut, if the rest miss it.
         let through = (0..8).map(|_| {
@@ -91,7 +90,7 @@ impl Chords {
             set.chord(misfit.excess.point - reach, misfit.excess.point + reach, 1.0)
         });
         let through = through.collect();
-        set.add(through, knob("WITNESS", 0.03) as f32);
+        set.add(through, crate::kn!("WITNESS", 0.05) as f32);
 
         let total: f32 = set.chords.iter().map(|chord| chord.weight).sum();
         set.chords.iter_mut().for_each(|chord| chord.weight /= total);

@@ -1,129 +1,118 @@
-//! Removes hulls by handing their pieces to their neighbours.
+//! Removes hulls by finding their pieces a home in their neighbours.
+//!
+//! Clusters that are not neighbours are tried at once, against the same state. Their changes are
+//! then made in a fixed order, and one that clashes with an earlier one is tried again.
 
 use std::sync::Arc;
 
-use super::cluster::Cluster;
-use super::piece::Piece;
-use super::plan::Job;
-use crate::geometry::{argmax, unit};
-use crate::knob;
+use fastrand::Rng;
+use rayon::prelude::*;
 
-pub(super) fn dissolve(job: &Job, clusters: Vec<Cluster>) -> Vec<Cluster> {
+use super::board::{Board, Changes};
+use super::cluster::Cluster;
+use super::displace::{displace, plan_trim};
+use super::merge::near_pairs;
+use super::piece::{Piece, extremes};
+use super::plan::Job;
+use super::share::share_out;
+
+pub(super) fn dissolve(job: &Job, clusters: Vec<Cluster>, rng: &mut Rng) -> Vec<Cluster> {
     let mut slots: Vec<Option<Cluster>> = clusters.into_iter().map(Some).collect();
     for sweep in 0..job.plan.sweeps {
-        let mut todo: Vec<usize> = (0..slots.len()).filter(|&i| slots[i].is_some()).collect();
-        let partial = sweep >= knob("WHOLE", 1.0) as usize;
-        let mut last: Option<usize> = None;
-        loop {
-            let volume = |i: usize| slots[i].as_ref().unwrap().wrap.polytope.volume();
-            let near = |i: usize| {
-                last.and_then(|l| slots[l].as_ref())
-                    .is_some_and(|l| l.bounds.gap(&slots[i].as_ref().unwrap().bounds) < 0.001)
-            };
-            let Some(at) = argmax(0..todo.len(), |&at| {
-                -volume(todo[at]) + if partial && near(todo[at]) { knob("NEAR", 1.0) } else { 0.0 }
-            }) else {
-                break;
-            };
-            let victim = todo.swap_remove(at);
-            drain(job, &mut slots, victim, partial);
-            last = Some(victim);
+        let chain = if sweep < crate::kn!("WHOLE", 1.0) as usize { 0 } else { job.plan.chain };
+        let mut waiting: Vec<usize> = (0..slots.len()).filter(|&slot| slots[slot].is_some()).collect();
+        while !waiting.is_empty() && !job.control.is_cancelled() {
+            waiting.sort_by_cached_key(|&slot| slots[slot].as_ref().map(|cluster| cluster.wrap.area().to_bits()));
+            let neighbours = neighbours(&slots, job.gauge.limit);
+            let batch = take_batch(&mut waiting, &neighbours, rng);
+            let attempt = |(victim, rng): (usize, Rng)| Some((victim, remove(job, Board::new(&slots, &neighbours), victim, chain, rng)?));
+            let successes: Vec<_> = batch.into_par_iter().with_max_len(1).filter_map(attempt).collect();
+
+            let mut changed = vec![false; slots.len()];
+            for (victim, changes) in successes {
+                if changes.iter().any(|(slot, _)| changed[*slot]) {
+                    waiting.push(victim);
+                    continue;
+                }
+                for (slot, cluster) in changes {
+                    (slots[slot], changed[slot]) = (cluster, true);
+                }
+            }
         }
     }
     slots.into_iter().flatten().collect()
 }
 
-fn drain(job: &Job, slots: &mut [Option<Cluster>], victim: usize, partial: bool) {
-    let gauge = &job.gauge;
-    let Some(own) = slots[victim].take() else { return };
-    let reach = knob("REACH", 1.0) * gauge.limit;
-    let near: Vec<usize> = (0..slots.len())
-        .filter(|&i| slots[i].as_ref().is_some_and(|c| c.bounds.gap(&own.bounds) <= reach))
-        .collect();
-    let mut takers: Vec<Cluster> = near.iter().map(|&i| slots[i].clone().unwrap()).collect();
-    if !partial && !own.wrap.polytope.points.iter().all(|p| takers.iter().any(|t| t.sees(gauge, p))) {
-        slots[victim] = Some(own);
-        return;
+fn neighbours(slots: &[Option<Cluster>], gap: f64) -> Vec<Vec<usize>> {
+    let mut lists = vec![Vec::new(); slots.len()];
+    for [a, b] in near_pairs(slots, gap) {
+        lists[a].push(b);
+        lists[b].push(a);
     }
-    let smallest = (knob("SMALL", 1.5) * gauge.limit).max(knob("FRAC", 0.15) * own.bounds.diagonal());
-    struct Node {
-        piece: Arc<Piece>,
-        takers: Vec<usize>,
-        children: std::ops::Range<usize>,
-        taken: bool,
-    }
-    let mut nodes: Vec<Node> = own
-        .pieces
-        .iter()
-        .map(|p| Node { piece: p.clone(), takers: (0..takers.len()).collect(), children: 0..0, taken: false })
-        .collect();
-    let mut at = 0;
-    let mut stuck = false;
-    while at < nodes.len() {
-        let piece = nodes[at].piece.clone();
-        let centre = piece.bounds.centre();
-        let radius = 0.5 * piece.bounds.diagonal();
-        let mut order: Vec<(f64, usize)> =
-            nodes[at].takers.iter().map(|&t| (takers[t].wrap.height(&centre), t)).collect();
-        order.retain(|&(h, t)| {
-            h < radius + reach + knob("FAR", 0.0) * own.bounds.diagonal()
-                && takers[t].sees(gauge, &piece.cloud.support(&unit(takers[t].bounds.centre() - centre)).1)
-        });
-        order.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for &(_, t) in order.iter().take(knob("TAKERS", 4.0) as usize) {
-            if let Some(wrap) = takers[t].wrap_with(gauge, &piece.cloud, &piece.bounds) {
-                takers[t].absorb(&[piece.clone()], wrap);
-                nodes[at].taken = true;
-                break;
+    lists
+}
+
+/// Takes the first of `waiting`, and after it each that is not next to one already taken.
+fn take_batch(waiting: &mut Vec<usize>, neighbours: &[Vec<usize>], rng: &mut Rng) -> Vec<(usize, Rng)> {
+    let mut blocked = vec![0; neighbours.len()];
+    let most = crate::kn!("CROWD", 1.0) as usize;
+    let free = |slot: &mut usize| {
+        let free = blocked[*slot] < most;
+        neighbours[*slot].iter().for_each(|&other| blocked[other] += usize::from(free));
+        free
+    };
+    waiting.extract_if(.., free).map(|slot| (slot, rng.fork())).collect()
+}
+
+fn remove(job: &Job, mut board: Board, victim: usize, chain: usize, mut rng: Rng) -> Option<Changes> {
+    let cluster = board.get(victim)?;
+    let (pieces, area) = (cluster.pieces.clone(), if chain > 0 { cluster.probes().area } else { 0.0 });
+    board.set(victim, None);
+    let mut search = Chain { job, rng: &mut rng, path: vec![victim], steps: chain };
+    let changes = search.rehouse(&board, &pieces, area)?.into_changes();
+    changes.iter().filter_map(|(_, cluster)| cluster.as_ref()).all(|cluster| job.can_finish(cluster)).then_some(changes)
+}
+
+/// A depth-first search for a home for loose pieces, in which each host may pass its far end on.
+struct Chain<'a> {
+    job: &'a Job<'a>,
+    rng: &'a mut Rng,
+    /// The victim and the hosts so far. The loose pieces come from the last.
+    path: Vec<usize>,
+    /// How many more displacements may be tried.
+    steps: usize,
+}
+
+impl Chain<'_> {
+    fn rehouse<'b>(&mut self, board: &Board<'b>, loose: &[Arc<Piece>], area: f64) -> Option<Board<'b>> {
+        if loose.is_empty() {
+            return Some(board.clone());
+        }
+        let source = *self.path.last()?;
+        let mut near = board.neighbours(source);
+        near.extend(board.get(source).map(|_| source));
+        if let Some(done) = share_out(self.job, board, loose, &near) {
+            return Some(done);
+        }
+        if self.steps == 0 {
+            return None;
+        }
+        let anchors = extremes(loose);
+        near.retain(|slot| !self.path.contains(slot));
+        let mut trims: Vec<_> = near.into_iter().filter_map(|slot| Some((slot, plan_trim(self.job, board.get(slot)?, &anchors, self.rng)?))).collect();
+        trims.retain(|(_, trim)| trim.area < crate::kn!("GROWTH", 1.5) * area);
+        trims.sort_by(|a, b| a.1.area.total_cmp(&b.1.area));
+        for (slot, trim) in trims.into_iter().take(if self.path.len() == 1 { crate::kn!("BRANCH0", 3.0) } else { crate::kn!("BRANCH", 1.0) } as usize) {
+            self.steps = self.steps.checked_sub(1)?;
+            let Some((host, cut_off)) = displace(self.job, board.get(slot)?, loose, &trim) else { continue };
+            let mut next = board.clone();
+            next.set(slot, Some(host));
+            self.path.push(slot);
+            if let Some(done) = self.rehouse(&next, &cut_off, trim.area) {
+                return Some(done);
             }
+            self.path.pop();
         }
-        if !nodes[at].taken {
-            if 2.0 * radius > smallest && !order.is_empty() && piece.halves(gauge.solid).len() == 2 {
-                let first = nodes.len();
-                let list = nodes[at].takers.clone();
-                nodes.extend(piece.halves(gauge.solid).iter().map(|h| Node {
-                    piece: h.clone(),
-                    takers: list.clone(),
-                    children: 0..0,
-                    taken: false,
-                }));
-                nodes[at].children = first..nodes.len();
-            } else {
-                stuck = true;
-                if !partial {
-                    break;
-                }
-            }
-        }
-        at += 1;
-    }
-    if stuck {
-        if !partial {
-            slots[victim] = Some(own);
-            return;
-        }
-        let mut intact = vec![true; nodes.len()];
-        for i in (0..nodes.len()).rev() {
-            intact[i] = !nodes[i].taken && nodes[i].children.clone().all(|c| intact[c]);
-        }
-        let mut left = Vec::new();
-        let mut stack: Vec<usize> = (0..own.pieces.len()).collect();
-        while let Some(i) = stack.pop() {
-            if intact[i] {
-                left.push(nodes[i].piece.clone())
-            } else {
-                stack.extend(nodes[i].children.clone())
-            }
-        }
-        match Cluster::of(gauge, left) {
-            Some(c) => slots[victim] = Some(c),
-            None => {
-                slots[victim] = Some(own);
-                return;
-            }
-        }
-    }
-    for (i, t) in near.into_iter().zip(takers) {
-        slots[i] = Some(t);
+        None
     }
 }

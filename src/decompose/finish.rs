@@ -3,20 +3,22 @@
 use std::sync::Arc;
 
 use super::gauge::Verdict;
-use super::piece::{Cut, Piece};
+use super::piece::{Cut, Piece, cut_all};
 use super::plan::Job;
 use crate::geometry::{Axes, Bounds, HalfSpace, Vec3};
-use crate::hull::{Hull, Simplifier, thickened};
+use crate::hull::{Face, Hull, Simplifier, thickened, widen_wire};
 use crate::solid::Excess;
 
 /// How often a hull that bulges too far is trimmed before its cluster is halved instead.
 const TRIMS: usize = 12;
 
 /// The one hull of `pieces` that stays behind `walls`, or a point near where there can be none.
-pub(super) fn hull_of(job: &Job, pieces: &[Arc<Piece>], walls: &[HalfSpace]) -> Result<Hull, Vec3> {
+/// `proof` holds faces whose tangent planes are known to fit.
+pub(super) fn hull_of(job: &Job, pieces: &[Arc<Piece>], walls: &[HalfSpace], proof: &[Face]) -> Result<Hull, Vec3> {
     let points: Vec<Vec3> = pieces.iter().flat_map(|piece| piece.points()).collect();
     let (axes, mut trouble) = (Axes::of_points(&points), points[0]);
-    let points = thickened(points, &axes, job.thickness);
+    let mut points = thickened(points, &axes, job.thickness);
+if points.len() > job.caps.vertices { widen_wire(&mut points, &axes, job.thickness); }
     let simplifier = Simplifier::new(&points, &axes);
     let mut walls = walls.to_vec();
     for _ in 0..TRIMS {
@@ -30,7 +32,7 @@ pub(super) fn hull_of(job: &Job, pieces: &[Arc<Piece>], walls: &[HalfSpace]) -> 
         for excess in excesses {
             trouble = excess.point;
             if walls[known..].iter().all(|wall| wall.height(&trouble) <= 0.0) {
-                walls.push(simplifier.wall_against(&trouble).ok_or(trouble)?);
+                walls.push(simplifier.wall_against(&trouble, proof.iter().map(|face| face.plane.normal)).ok_or_else(|| { crate::count("inside"); if crate::kn!("DBG",0.0)>0.0 { eprintln!("inside {} {}", excess.distance / job.gauge.limit, walls.len()); } trouble })?);
             }
         }
     }
@@ -50,8 +52,8 @@ fn excesses(job: &Job, hull: &Hull) -> Vec<Excess> {
 }
 
 /// As few hulls as `pieces` need: one, unless the caps or a narrow miss force a cut.
-pub(super) fn hulls_of(job: &Job, pieces: &[Arc<Piece>], walls: &[HalfSpace]) -> Result<Vec<Hull>, Vec3> {
-    let trouble = match hull_of(job, pieces, walls) {
+pub(super) fn hulls_of(job: &Job, pieces: &[Arc<Piece>], walls: &[HalfSpace], proof: &[Face]) -> Result<Vec<Hull>, Vec3> {
+    let trouble = match hull_of(job, pieces, walls, proof) {
         Ok(hull) => return Ok(vec![hull]),
         Err(trouble) => trouble,
     };
@@ -61,17 +63,14 @@ pub(super) fn hulls_of(job: &Job, pieces: &[Arc<Piece>], walls: &[HalfSpace]) ->
         return Err(trouble);
     }
     let cut = Cut::halving(&points);
-    let mut halves = [Vec::new(), Vec::new()];
-    for part in pieces.iter().flat_map(|piece| piece.cut(job.gauge.solid, &cut)) {
-        halves[usize::from(part.cell.cuts.last() != Some(&cut.plane))].push(Arc::new(part));
-    }
-    let mut hulls = Vec::new();
+    let halves = cut_all(job.gauge.solid, pieces, &cut);
+let mut hulls = Vec::new();
     for (half, side) in halves.iter().zip(cut.plane.both_sides()) {
         if half.is_empty() {
             return Err(trouble);
         }
         let walls: Vec<HalfSpace> = walls.iter().copied().chain(job.disjoint.then_some(side)).collect();
-        hulls.extend(hulls_of(job, half, &walls)?);
+        hulls.extend(hulls_of(job, half, &walls, proof)?);
     }
     Ok(hulls)
 }

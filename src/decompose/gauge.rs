@@ -55,8 +55,16 @@ impl Gauge<'_> {
         if self.solid.rough_distance(point) <= 1.1 * self.limit {
             return None;
         }
-        let distance = self.solid.distance(point);
+        crate::tick(5);
+let distance = self.solid.distance(point);
         (distance > self.limit).then_some(Excess { point: *point, distance })
+    }
+
+    /// A cheap test that may err either way.
+    #[inline]
+    pub fn seems_too_far(&self, point: &Vec3) -> bool {
+        let limit = self.limit_at(point);
+        self.solid.estimate(point, limit) > crate::kn!("SEEMS", 1.05) * limit
     }
 
     /// A pocket of space, too far from the solid, that a convex set encloses.

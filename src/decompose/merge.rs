@@ -18,7 +18,7 @@ pub(super) fn merge(job: &Job, clusters: Vec<Cluster>) -> Vec<Cluster> {
     let mut changed = vec![true; slots.len()];
     let mut offers: Vec<Offer> = Vec::new();
     while changed.contains(&true) && !job.control.is_cancelled() {
-        let mut pairs = near_pairs(&slots, crate::knob("MERGEGAP", 2.0) * job.gauge.limit);
+        let mut pairs = near_pairs(&slots, crate::kn!("MERGEGAP", 2.0) * job.gauge.limit);
         pairs.retain(|&[a, b]| changed[a] || changed[b]);
         offers.retain(|offer| offer.pair.iter().all(|&index| !changed[index] && slots[index].is_some()));
         offers.par_extend(pairs.par_iter().filter_map(|&pair| offer(job, &slots, pair)));

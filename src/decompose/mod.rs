@@ -5,10 +5,14 @@
 //! the order in which threads finish.
 
 mod attempt;
+mod board;
 mod budget;
+mod displace;
+mod share;
 mod chords;
 mod cluster;
 mod dissolve;
+mod exact;
 mod finish;
 mod flats;
 mod gauge;

@@ -5,7 +5,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::geometry::{Axes, Bounds, EPSILON, HalfSpace, Vec3, unit};
+use crate::geometry::{Axes, Bounds, EPSILON, HalfSpace, Vec3, argmax, unit};
 use crate::hull::{Cell, Cloud};
 use crate::mesh::Surface;
 use crate::slice::split_surface;
@@ -84,7 +84,8 @@ impl Piece {
     }
 
     fn cut_with(&self, solid: &Solid, cut: &Cut, voxels: impl Fn(&HalfSpace) -> Arc<VoxelSet>) -> Vec<Self> {
-        let halves =
+        crate::tick(6);
+let halves =
             split_surface(&self.surface, &cut.plane, cut.band).into_iter().zip(cut.plane.both_sides());
         let piece = |(surface, side): (Surface, HalfSpace)| {
             let cell = self.cell.clipped(&side);
@@ -157,4 +158,35 @@ impl Piece {
             self.cut_with(solid, &self.middle(), |_| self.voxels.clone()).into_iter().map(Arc::new).collect()
         })
     }
+}
+
+pub(super) fn bounds_of(pieces: &[Arc<Piece>]) -> Bounds {
+    pieces.iter().fold(Bounds::EMPTY, |bounds, piece| bounds.union(&piece.bounds))
+}
+
+/// The pieces' farthest points towards the faces and corners of a cube.
+pub(super) fn extremes(pieces: &[Arc<Piece>]) -> Vec<Vec3> {
+    const DIRECTIONS: [[f64; 3]; 7] = [[1., 1., 1.], [1., -1., -1.], [-1., 1., -1.], [-1., -1., 1.], [1., 0., 0.], [0., 1., 0.], [0., 0., 1.]];
+    let mut found = Vec::with_capacity(2 * DIRECTIONS.len());
+    for direction in DIRECTIONS.into_iter().flat_map(|direction| [Vec3::from(direction), -Vec3::from(direction)]) {
+        let point = argmax(pieces.iter().map(|piece| piece.cloud.support(&direction).1), |point| direction.dot(point));
+        found.extend(point.filter(|point| !found.contains(point)));
+    }
+    found
+}
+
+/// What there is of the pieces below and above `cut`.
+pub(super) fn cut_all(solid: &Solid, pieces: &[Arc<Piece>], cut: &Cut) -> [Vec<Arc<Piece>>; 2] {
+    let mut halves = [Vec::new(), Vec::new()];
+    for piece in pieces {
+        let holds = |side: &HalfSpace| side.height(&piece.cloud.support(&side.normal).1) <= cut.band;
+        if let Some(half) = cut.plane.both_sides().iter().position(holds) {
+            halves[half].push(piece.clone());
+            continue;
+        }
+        for part in piece.cut_with(solid, cut, |_| piece.voxels.clone()) {
+            halves[usize::from(part.cell.cuts.last() != Some(&cut.plane))].push(Arc::new(part));
+        }
+    }
+    halves
 }

@@ -1,5 +1,7 @@
 //! One attempt's settings: the caller's, turned into the working frame and into amounts of search.
 
+use super::cluster::Cluster;
+use super::finish::hull_of;
 use super::gauge::Gauge;
 use super::params::Effort;
 use crate::geometry::Vec3;
@@ -21,6 +23,9 @@ pub(super) struct Plan {
     pub finalists: usize,
     /// Passes of dissolving.
     pub sweeps: usize,
+/// Displacements tried for each hull in a pass.
+pub chain: usize,
+pub root: f32,
     /// The ratio to within which the tolerance that meets `max_hulls` is sought.
     pub cap_precision: f64,
 }
@@ -30,11 +35,11 @@ impl Plan {
         let k = |name, default| knob(name, default) as usize;
         Self {
             samples: k("SAMPLES", 128.0),
-            directions: k("DIRS", 24.0),
+            directions: k("DIRS", 18.0),
             flats: k("FLATS", 12.0),
-            refinements: k("REFINE", 12.0),
-            finalists: k("FINAL", 2.0),
-            cap_precision: 1.03,
+            refinements: k("REFINE", 2.0),
+            finalists: k("FINAL", 4.0),
+            cap_precision: 1.03, chain: k("CHAIN", 8.0), root: knob("ROOT", 0.0) as f32,
             sweeps: k("SWEEPS", 2.0),
         }
     }
@@ -54,4 +59,11 @@ pub(super) struct Job<'a> {
     pub flats_only: bool,
     /// What a hull is given where it would be flat.
     pub thickness: f64,
+}
+
+impl Job<'_> {
+    /// Whether a cluster that fits will still do so within the caps. Roomy caps are taken on trust.
+    pub fn can_finish(&self, cluster: &Cluster) -> bool {
+        !self.caps.are_tight() || hull_of(self, &cluster.pieces, &[], &cluster.wrap.polytope.faces).is_ok()
+    }
 }

@@ -13,7 +13,6 @@ use super::search::best_cuts;
 use super::wrap::{Misfit, Wrap, sketch};
 use crate::geometry::argmax;
 use crate::hull::Polytope;
-use crate::knob;
 
 /// From this depth on, every other cut is a plain halving, which is sure to make headway.
 const PATIENCE: usize = 24;
@@ -76,7 +75,7 @@ impl Splitter<'_> {
         let mut candidates = Vec::new();
         if depth < PATIENCE || depth % 2 == 1 || job.flats_only {
             let chords = Chords::new(&job.gauge, &piece.surface, &hull, &misfit, job.plan.samples, &mut rng);
-            let finalists = if piece.surface.triangles.len() > knob("DENSE", 3000.0) as usize {
+            let finalists = if piece.surface.triangles.len() > crate::kn!("DENSE", 3000.0) as usize {
                 1
             } else {
                 job.plan.finalists
@@ -90,7 +89,7 @@ impl Splitter<'_> {
         let cost = |(cost, parts): &(f64, Vec<Part>)| {
             let kept = parts.iter().map(|part| part.volume).sum::<f64>() / volume;
             let unfinished = parts.iter().filter(|part| part.fit.is_err()).count() as f64;
-            cost + knob("VOLUME", 1.0) * kept + knob("UNFINISHED", 0.1) * unfinished.min(2.0)
+            cost + crate::kn!("VOLUME", 3.0) * kept + crate::kn!("UNFINISHED", 0.3) * unfinished.min(2.0)
         };
         let parts = match argmax(tried, |tried| -cost(tried)) {
             Some((_, parts)) => parts,

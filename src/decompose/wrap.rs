@@ -100,7 +100,7 @@ pub(super) fn sketch(cloud: &Cloud, slack: f64) -> Polytope {
 
 impl Wrap {
     pub fn slack(gauge: &Gauge) -> f64 {
-        crate::knob("SLACK", 0.25) * gauge.limit
+        crate::kn!("SLACK", 0.25) * gauge.limit
     }
 
     /// Proves that the hull of `cloud` fits, starting from its `sketch`.
@@ -110,7 +110,8 @@ impl Wrap {
 
     /// The wrap of `old`, which this one wraps, and `new` together, if that fits.
     pub fn extended(&self, gauge: &Gauge, old: &Cloud, new: &Cloud, way: &Vec3) -> Option<Self> {
-        let mut grown = Self { polytope: self.polytope.fork(), proved: self.proved.clone() };
+        crate::tick(3);
+let mut grown = Self { polytope: self.polytope.fork(), proved: self.proved.clone() };
         reach_out(&mut grown.polytope, new, way, Self::slack(gauge));
         let mut disturbed = Vec::new();
         for face in 0..self.proved.len() {
@@ -164,9 +165,9 @@ impl Wrap {
             if !self.polytope.faces[face].alive {
                 continue;
             }
-            let room = overhang.height.max(0.0) + 0.002 * gauge.finest();
+            let room = overhang.height.max(0.0) * self.edge_factor(face) + 0.002 * gauge.finest();
             match gauge.judge(&self.polytope.corners(face), room) {
-                Verdict::Fits => self.proved[face] = room as f32,
+                Verdict::Fits => self.proved[face] = (overhang.height.max(0.0) + 0.001 * gauge.finest()) as f32,
                 Verdict::Tight(_) if raise(&mut self.polytope, face, &overhang) => open.push(face),
                 Verdict::Tight(excess) | Verdict::Fails(excess) => {
                     return Err(Misfit { excess, facing: Some(self.polytope.faces[face].plane.normal) });
@@ -180,6 +181,18 @@ impl Wrap {
             Some(excess) => Err(Misfit { excess, facing: None }),
             None => Ok(self),
         }
+    }
+
+    /// How much farther out than over a face the true hull may stand at that face's edges.
+    fn edge_factor(&self, face: usize) -> f64 {
+        let faces = &self.polytope.faces;
+        let agreement = |other: u32| faces[face].plane.normal.dot(&faces[other as usize].plane.normal);
+        let sharpest = faces[face].across.into_iter().map(agreement).fold(1.0, f64::min);
+        (2.0 / (1.0 + sharpest.max(SHARP))).sqrt()
+    }
+
+    pub fn area(&self) -> f32 {
+        self.polytope.faces.iter().map(|face| face.area).sum()
     }
 
     /// Negative inside, and at most the distance outside.

@@ -1,6 +1,6 @@
 //! Axis-aligned boxes.
 
-use super::Vec3;
+use super::{Mat3, Vec3};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bounds {
@@ -17,6 +17,11 @@ impl Bounds {
     #[inline]
     pub fn of<'a>(points: impl IntoIterator<Item = &'a Vec3>) -> Self {
         points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.with(point))
+    }
+
+    /// The box around the points after `rotation`.
+    pub fn turned(points: &[Vec3], rotation: &Mat3) -> Self {
+        points.iter().fold(Self::EMPTY, |bounds, point| bounds.with(&(rotation * point)))
     }
 
     #[inline]

@@ -25,7 +25,7 @@ impl Frame {
     /// Turns an unturned frame, and the `positions` in it, to the surface's principal axes.
     pub fn align(&mut self, positions: &mut [Vec3], triangles: &[[u32; 3]]) {
         let rotation = Axes::of_surface(positions, triangles).rotation();
-        let turned = positions.iter().fold(Bounds::EMPTY, |bounds, point| bounds.with(&(rotation * point)));
+        let turned = Bounds::turned(positions, &rotation);
         let volume = |bounds: Bounds| bounds.grown(BORDER).size().product();
         if volume(turned) < WORTH_TURNING * volume(Bounds::of(&*positions)) {
             self.rotation = rotation;

@@ -1,7 +1,7 @@
 //! The hard limits on one hull, and the tightest hull found within them.
 
 use super::{Hull, Simplifier};
-use crate::geometry::{EPSILON, HalfSpace, argmax};
+use crate::geometry::{HalfSpace, argmax};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Caps {
@@ -30,7 +30,7 @@ impl Caps {
         let mut budget = self.vertices.min(self.polygons.saturating_mul(2));
         while budget >= 4 {
             let vertices = points.lift(budget);
-            let hull = Hull::around(&vertices, EPSILON)?.tented(self.face_vertices, spare)?;
+            let hull = Hull::around(&vertices, points.rounding)?.tented(self.face_vertices, spare)?;
             let hull = walls.iter().try_fold(hull, Hull::clipped)?;
             match self.overshoot(&hull) {
                 0 => return Some(hull),
@@ -43,7 +43,7 @@ impl Caps {
     fn carved(&self, points: &Simplifier, walls: &[HalfSpace], spare: f64) -> Option<Hull> {
         let mut cuts = self.polygons.min(self.vertices / 2 + 2).min(256);
         loop {
-            let hull = Hull::around(&points.carve(walls, cuts, self.vertices), EPSILON)?;
+            let hull = Hull::around(&points.carve(walls, cuts, self.vertices), points.rounding)?;
             let hull = walls.iter().try_fold(hull.tented(self.face_vertices, spare)?, Hull::clipped)?;
             match self.overshoot(&hull) {
                 0 => return Some(hull),

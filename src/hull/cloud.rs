@@ -33,7 +33,8 @@ impl Cloud {
     /// The index and position of the farthest point along `direction`. The cloud must not be empty.
     #[inline]
     pub fn support(&self, direction: &Vec3) -> (usize, Vec3) {
-        let (block, lane) = dispatch!(simd::level(), simd => farthest(simd, &self.blocks, direction));
+        crate::tick(7);
+let (block, lane) = dispatch!(simd::level(), simd => farthest(simd, &self.blocks, direction));
         (block * LANES + lane, Vec3::from_fn(|axis, _| f64::from(self.blocks[block][axis][lane])))
     }
 }

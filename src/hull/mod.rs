@@ -13,8 +13,8 @@ pub(crate) use caps::Caps;
 pub(crate) use cell::Cell;
 pub(crate) use cloud::Cloud;
 use planar::outline;
-pub(crate) use polytope::{Polytope, Simplex};
-pub(crate) use reshape::thickened;
+pub(crate) use polytope::{Face, Polytope, Simplex};
+pub(crate) use reshape::{thickened, widen_wire};
 pub(crate) use simplify::Simplifier;
 
 use crate::geometry::{Bounds, EPSILON, HalfSpace, Vec3, area_vector, unit};

@@ -88,7 +88,7 @@ impl Hull {
 /// The points, made `thickness` thick along each of their `axes` on which they are flat.
 pub(crate) fn thickened(points: Vec<Vec3>, axes: &Axes, thickness: f64) -> Vec<Vec3> {
     let rotation = axes.rotation();
-    let bounds = points.iter().fold(Bounds::EMPTY, |bounds, point| bounds.with(&(rotation * point)));
+    let bounds = Bounds::turned(&points, &rotation);
     if bounds.size().min() >= THINNEST {
         return points;
     }
@@ -104,4 +104,17 @@ pub(crate) fn thickened(points: Vec<Vec3>, axes: &Axes, thickness: f64) -> Vec<V
         turned = turned.iter().flat_map(sides).collect();
     }
     turned.iter().map(|point| rotation.tr_mul(point)).collect()
+}
+
+/// Adds points that bring a long wire, thinner than `thickness` both ways, up to that thickness.
+pub(crate) fn widen_wire(points: &mut Vec<Vec3>, axes: &Axes, thickness: f64) {
+    const LEAST_LENGTH: f64 = 100.0;
+    let rotation = axes.rotation();
+    let bounds = Bounds::turned(points, &rotation);
+    let (size, centre) = (bounds.size(), bounds.centre());
+    if size.x > LEAST_LENGTH * thickness && size.y.max(size.z) < thickness {
+        let stretch = Vec3::new(1.0, thickness / size.y, thickness / size.z);
+        let widened = |point: &Vec3| rotation.tr_mul(&((rotation * point - centre).component_mul(&stretch) + centre));
+        points.extend(points.iter().map(widened).collect::<Vec<_>>());
+    }
 }

@@ -19,6 +19,8 @@ pub(crate) struct Simplifier<'a> {
     to_cube: Mat3,
     from_cube: Mat3,
     centre: Vec3,
+    /// What counts as rounding, which is less where the points are thin.
+    pub rounding: f64,
 }
 
 /// The point that stands highest over a face.
@@ -31,24 +33,27 @@ struct Summit {
 impl<'a> Simplifier<'a> {
     pub fn new(points: &'a [Vec3], axes: &Axes) -> Self {
         let rotation = axes.rotation();
-        let bounds = points.iter().fold(Bounds::EMPTY, |bounds, point| bounds.with(&(rotation * point)));
+        let bounds = Bounds::turned(points, &rotation);
         let size = bounds.size().map(|side| side.max(EPSILON));
         let to_cube = Mat3::from_diagonal(&size.map(f64::recip)) * rotation;
         let from_cube = rotation.transpose() * Mat3::from_diagonal(&size);
         let centre = rotation.tr_mul(&bounds.centre());
         let stretched: Vec<Vec3> = points.iter().map(|point| to_cube * (point - centre)).collect();
-        Self { points, cloud: Cloud::new(&stretched), stretched, to_cube, from_cube, centre }
+        Self { points, cloud: Cloud::new(&stretched), stretched, to_cube, from_cube, centre, rounding: (1e-4 * size.min()).clamp(0.1 * EPSILON, EPSILON) }
     }
 
-    /// A half-space that touches and holds the points, but not `outsider`, if there is one.
-    pub fn wall_against(&self, outsider: &Vec3) -> Option<HalfSpace> {
+    /// A half-space that touches and holds the points, but not `outsider`, if one is found.
+    /// The likely `normals` help where the clearance is small.
+    pub fn wall_against(&self, outsider: &Vec3, normals: impl Iterator<Item = Vec3>) -> Option<HalfSpace> {
         let gap = self.gap(&(self.to_cube * (outsider - self.centre)));
-        let normal = unit(self.to_cube.tr_mul(&gap));
-        (gap.norm() > EPSILON)
-            .then(|| HalfSpace::through(&self.points[self.cloud.support(&unit(gap)).0], normal))
+        let tangent = |normal: Vec3| {
+            HalfSpace::through(&self.points[self.cloud.support(&unit(self.from_cube.tr_mul(&normal))).0], normal)
+        };
+        let walls = normals.chain([unit(self.to_cube.tr_mul(&gap))]).map(tangent);
+        argmax(walls, |wall| wall.height(outsider)).filter(|wall| wall.height(outsider) > EPSILON)
     }
 
-    /// At most `budget` vertices. They are the hull's own if it has no more.
+/// At most `budget` vertices. They are the hull's own if it has no more.
     ///
     /// Picks the vertices that add most volume, then moves each out until it is beyond the highest
     /// point over every face around it. Any direction in which a vertex is extreme mixes those
@@ -123,7 +128,7 @@ impl<'a> Simplifier<'a> {
     /// The normal of a plane that parts `point` from the hull, as long as their clearance.
     /// Gilbert's iteration walks towards the hull's nearest point.
     fn gap(&self, point: &Vec3) -> Vec3 {
-        const STEPS: usize = 200;
+        const STEPS: usize = 64;
         let mut nearest = self.stretched[self.cloud.support(&unit(*point)).0];
         let mut best = Vec3::zeros();
         for _ in 0..STEPS {

@@ -16,7 +16,7 @@ impl Surface {
     /// `count` points, one from each equal share of the area.
     pub fn sample(&self, count: usize, rng: &mut Rng) -> Vec<Sample> {
         // On a dense mesh a fraction of the triangles is as good as all.
-        let triangles = (0..self.triangles.len()).step_by(self.triangles.len() / (16 * count) + 1);
+        let triangles = (0..self.triangles.len()).step_by(self.triangles.len() / (16 * count + 1) + 1);
         let areas: Vec<f64> =
             triangles.clone().map(|triangle| area_vector(&self.corners(triangle)).norm()).collect();
         let step = areas.iter().sum::<f64>() / count as f64;

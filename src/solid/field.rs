@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::tree::Tree;
 use crate::geometry::{Vec3, to_triangle};
-use crate::simd::{self, Wide};
+use crate::simd::{self, LANES, Wide};
 use crate::voxel::{Grid, Voxels};
 
 /// The site of a voxel that the flood has not reached.
@@ -49,7 +49,8 @@ impl Field {
             },
         );
 
-        let centres =
+        crate::lap("sites");
+let centres =
             [0, 1].map(|axis| (0..layer).map(|index| grid.centre(grid.voxel(index))[axis] as f32).collect());
         let longest = ((0.5 * range / grid.spacing) as usize).clamp(2, 256).next_power_of_two();
         let jumps = std::iter::successors(Some(longest), |jump| (*jump > 1).then_some(jump / 2)).chain([1]);
@@ -57,7 +58,7 @@ impl Field {
         for offset in jumps.flat_map(|jump| grid.strides().map(|stride| stride * jump)) {
             layers(&mut spare, layer).for_each(|(z, into)| {
                 let plane = Layer { centres: &centres, z: grid.centre([0, 0, z]).z as f32, start: z * layer };
-                dispatch!(simd::level(), _ => plane.take_nearest(&sites, offset, into));
+                dispatch!(simd::level(), simd => plane.take_nearest(simd, &sites, offset, into));
             });
             std::mem::swap(&mut sites, &mut spare);
         }
@@ -66,9 +67,8 @@ impl Field {
         let flooded = (2.0 * longest as f64 * grid.spacing) as f32;
         signed.par_chunks_mut(layer).enumerate().for_each(|(z, signed)| {
             let plane = Layer { centres: &centres, z: grid.centre([0, 0, z]).z as f32, start: z * layer };
-            let own = plane.view(&sites, plane.start);
-            (0..layer).for_each(|index| signed[index] = plane.squared(own, index).sqrt());
-            for index in voxels.solid[plane.start..][..layer].iter_ones() {
+            dispatch!(simd::level(), simd => plane.distances(simd, &sites, signed));
+for index in voxels.solid[plane.start..][..layer].iter_ones() {
                 // The site may not be the nearest point, by less than this allows for.
                 signed[index] = (grid.spacing as f32 - 0.9 * signed[index].min(flooded)).min(0.0);
             }
@@ -138,40 +138,57 @@ struct Layer<'a> {
 }
 
 impl Layer<'_> {
-    /// A layer's worth of sites. One that starts mid-row pairs some voxels with far ones, whose
-    /// sites are merely poor candidates.
+    /// Where each run of eight voxels starts. The last run may overlap the one before.
     #[inline(always)]
-    fn view<'s>(&self, sites: &'s Sites, start: usize) -> [&'s [f32]; 3] {
-        let length = self.centres[0].len();
-        let start = start.min(sites[0].len() - length);
-        [&sites[0][start..][..length], &sites[1][start..][..length], &sites[2][start..][..length]]
+    fn runs(&self) -> impl Iterator<Item = usize> + use<> {
+        let last = self.centres[0].len() - LANES;
+        (0..last).step_by(LANES).chain([last])
     }
 
     #[inline(always)]
-    fn squared(&self, [x, y, z]: [&[f32]; 3], index: usize) -> f32 {
-        let (dx, dy, dz) =
-            (x[index] - self.centres[0][index], y[index] - self.centres[1][index], z[index] - self.z);
-        dx * dx + dy * dy + dz * dz
+    fn centres<S: Simd>(&self, simd: S, at: usize) -> Wide<S> {
+        Wide([run(simd, &self.centres[0], at), run(simd, &self.centres[1], at), f32x8::splat(simd, self.z)])
     }
 
     /// Gives each voxel the best of its own site and those `offset` voxels before and after it.
+    /// At the grid's edges that pairs it with far voxels, whose sites are merely poor candidates.
     #[inline(always)]
-    fn take_nearest(&self, sites: &Sites, offset: usize, [x, y, z]: [&mut [f32]; 3]) {
-        let length = self.centres[0].len();
-        assert!(
-            self.centres[1].len() == length && x.len() == length && y.len() == length && z.len() == length
-        );
-        let own = self.view(sites, self.start);
-        let (before, after) =
-            (self.view(sites, self.start.saturating_sub(offset)), self.view(sites, self.start + offset));
-        for index in 0..length {
-            let mut best = (self.squared(own, index), own[0][index], own[1][index], own[2][index]);
-            for other in [before, after] {
-                let candidate =
-                    (self.squared(other, index), other[0][index], other[1][index], other[2][index]);
-                best = if candidate.0 < best.0 { candidate } else { best };
+    fn take_nearest<S: Simd>(&self, simd: S, sites: &Sites, offset: usize, mut into: [&mut [f32]; 3]) {
+        let last = sites[0].len() - LANES;
+        for at in self.runs() {
+            let (centres, own) = (self.centres(simd, at), self.start + at);
+            let mut best = sites_at(simd, sites, own);
+            let mut least = best.minus(centres).norm_squared();
+            for other in [own.saturating_sub(offset), last.min(own + offset)] {
+                let other = sites_at(simd, sites, other);
+                let distance = other.minus(centres).norm_squared();
+                let nearer = distance.simd_lt(least);
+                least = least.min(distance);
+                for axis in 0..3 {
+                    best.0[axis] = nearer.select(other.0[axis], best.0[axis]);
+                }
             }
-            (x[index], y[index], z[index]) = (best.1, best.2, best.3);
+            for (into, best) in into.iter_mut().zip(best.0) {
+                best.store_slice(&mut into[at..at + LANES]);
+            }
         }
     }
+
+    #[inline(always)]
+    fn distances<S: Simd>(&self, simd: S, sites: &Sites, into: &mut [f32]) {
+        for at in self.runs() {
+            let offsets = sites_at(simd, sites, self.start + at).minus(self.centres(simd, at));
+            offsets.norm_squared().sqrt().store_slice(&mut into[at..at + LANES]);
+        }
+    }
+}
+
+#[inline(always)]
+fn run<S: Simd>(simd: S, values: &[f32], at: usize) -> f32x8<S> {
+    f32x8::from_slice(simd, &values[at..at + LANES])
+}
+
+#[inline(always)]
+fn sites_at<S: Simd>(simd: S, sites: &Sites, at: usize) -> Wide<S> {
+    Wide([run(simd, &sites[0], at), run(simd, &sites[1], at), run(simd, &sites[2], at)])
 }

@@ -31,10 +31,12 @@ impl Solid {
     ) -> Option<Excess> {
         let (limit_squared, bar) = ((limit * limit) as f32, NARROW_MISS * limit);
         let bar_squared = (bar * bar) as f32;
-        let mut waiting = Vec::with_capacity(DEEPEST);
+        crate::tick(2);
+let mut waiting = Vec::with_capacity(DEEPEST);
         waiting.extend(right_triangles(triangle).map(|corners| Patch { corners, near: None }));
         while let Some(Patch { corners, mut near }) = waiting.pop() {
-            let [a, b, c, d] = corners;
+            crate::tick(1);
+let [a, b, c, d] = corners;
             let centre = (a + b + c + d) * 0.25;
             let spokes = [a - centre, b - centre, c - centre, d - centre];
             let radius =

@@ -31,7 +31,7 @@ use crate::voxel::{Bits, Grid, Voxel, Voxels, rasterise};
 pub(crate) const NARROW_MISS: f64 = 0.995;
 
 /// The thickness given to a sheet, unless the tolerance needs less.
-pub(crate) const SHEET_THICKNESS: f64 = 5e-4;
+pub(crate) const SHEET_THICKNESS: f64 = 1.5e-3;
 /// Coarser voxels would miss cavities.
 pub(crate) const COARSEST_SPACING: f64 = 0.02;
 
@@ -87,7 +87,8 @@ impl Solid {
                 )
             },
         );
-        let mut voxels = Voxels { grid, surface: touched, solid: solid_bits(&windings) };
+        crate::lap("raster");
+let mut voxels = Voxels { grid, surface: touched, solid: solid_bits(&windings) };
         let area = surface.area();
         let has_large_triangles = area > surface.triangles.len() as f64 * spacing * spacing;
 
@@ -100,7 +101,8 @@ impl Solid {
             membranes.into_iter().for_each(|corners| surface.push(corners));
             Tree::new(surface)
         });
-        let boundary = closed.as_ref().unwrap_or(&tree);
+        crate::lap("membrane");
+let boundary = closed.as_ref().unwrap_or(&tree);
         let sealed = match cavities {
             Cavities::Fill => Sealed::find(boundary, &bounds, &voxels, |point| is_solid(winding.at(point))),
             Cavities::Keep => None,
@@ -113,7 +115,9 @@ impl Solid {
             && sealed.is_none()
             && windings.iter().all(|&count| count == 0.0 || count == 1.0);
 
-        let field = Field::new(boundary, &voxels, range);
+        crate::lap("sealed");
+let field = Field::new(boundary, &voxels, range);
+crate::lap("field");
         let mut peaks = peaks::peaks(&field);
         peaks.extend(hollows.into_iter().map(Peak::above));
         Self {

@@ -67,7 +67,8 @@ impl Tree {
 
     /// The nearest triangle. A `hint` near the answer speeds the search.
     pub fn nearest(&self, point: &Vec3, hint: Option<usize>) -> Nearest {
-        dispatch!(simd::level(), simd => self.search(simd, point, hint))
+        crate::tick(0);
+dispatch!(simd::level(), simd => self.search(simd, point, hint))
     }
 
     #[inline(always)]

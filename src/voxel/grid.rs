@@ -52,7 +52,7 @@ impl Grid {
 
     #[inline]
     pub fn centre(&self, voxel: [usize; 3]) -> Vec3 {
-        self.origin + Vec3::from(voxel.map(|step| step as i32 as f64)) * self.spacing
+        self.origin + Vec3::new(voxel[0] as i32 as f64, voxel[1] as i32 as f64, voxel[2] as i32 as f64) * self.spacing
     }
 
     /// `point` in voxels from the first centre.
@@ -75,6 +75,7 @@ impl Grid {
 
     #[inline]
     fn clamped(&self, scaled: Vec3, from_end: usize) -> [usize; 3] {
-        [0, 1, 2].map(|axis| ((scaled[axis] as i32).max(0) as usize).min(self.size[axis] - from_end))
+        let step = |axis: usize| ((scaled[axis] as i32).max(0) as usize).min(self.size[axis] - from_end);
+        [step(0), step(1), step(2)]
     }
 }

@@ -1,0 +1,69 @@
+//! Makes room in a cluster for loose pieces, by cutting off its far end.
+//!
+//! Along a tube or around a ring, each hull has a little slack that is no use alone. Passing the
+//! cut-off end from hull to hull gathers it, and the end shrinks until it is gone.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::cluster::Cluster;
+use super::piece::{Cut, Piece, cut_all};
+use super::plan::Job;
+use crate::geometry::{HalfSpace, Vec3, argmax, mean, random_direction, unit};
+
+/// Where a cluster would have to be cut, as far as its probes tell.
+pub(super) struct Trim {
+    /// The part that stays.
+    kept: HalfSpace,
+    /// The area that goes.
+    pub area: f64,
+}
+
+/// The least trim after which the rest of `host` sees all the `anchors`.
+pub(super) fn plan_trim(job: &Job, host: &Cluster, anchors: &[Vec3], rng: &mut Rng) -> Option<Trim> {
+    let (probes, origin) = (host.probes(), mean(anchors));
+    let strays = |point: Vec3| job.gauge.seems_too_far(&point);
+    let blind = |probe: &Vec3| anchors.iter().any(|anchor| strays((anchor + probe) * 0.5));
+    let corners = &host.wrap.polytope.points;
+    let mut blinded: Vec<Vec3> = probes.points.iter().copied().filter(blind).collect();
+    if blinded.len() * 10 > probes.points.len() * 9 {
+        return None;
+    }
+    blinded.extend(corners.iter().copied().filter(blind));
+    if blinded.is_empty() {
+        blinded.extend(argmax(corners.iter().copied(), |corner| (corner - origin).norm_squared()));
+    }
+
+    let trim = |normal: Vec3| {
+        let offset = blinded.iter().map(|point| normal.dot(point)).fold(f64::MAX, f64::min);
+        let gone = probes.points.iter().filter(|probe| normal.dot(probe) >= offset).count();
+        Trim { kept: HalfSpace { normal, offset }, area: probes.area * (gone as f64 + 0.5) / probes.points.len() as f64 }
+    };
+    let away = [origin, mean(&probes.points)].map(|from| unit(mean(&blinded) - from));
+    // Cuts that bound the cluster now are likely to suit its next neighbour.
+    let old_cuts = host.pieces.iter().take(3).flat_map(|piece| piece.cell.cuts.iter().rev().take(4)).map(|cut| cut.normal);
+    let normals = old_cuts.filter(|normal| normal.dot(&away[0]) > 0.0).chain(away).filter(|normal| *normal != Vec3::zeros());
+    let mut best = argmax(normals.map(trim), |trim| -trim.area)?;
+    for _ in 0..crate::kn!("TURNS", 10.0) as usize {
+        let turned = trim(unit(best.kept.normal + random_direction(rng) * crate::kn!("TURN", 0.4)));
+        if turned.area < crate::kn!("TURNGAIN", 0.9) * best.area {
+            best = turned;
+        }
+    }
+    Some(best)
+}
+
+/// The cluster of `guests` and what is left of `host`, and the pieces that were cut off.
+pub(super) fn displace(job: &Job, host: &Cluster, guests: &[Arc<Piece>], trim: &Trim) -> Option<(Cluster, Vec<Arc<Piece>>)> {
+    let depth = -trim.kept.height(&host.cloud.support(&-trim.kept.normal).1);
+    for step in 0..crate::kn!("STEPS", 4.0) as usize {
+        let retreat = depth * (crate::kn!("BACK", 0.02) + crate::kn!("STRIDE", 0.04) * (step * (step + 1) / 2) as f64);
+        let [mut kept, loose] = cut_all(job.gauge.solid, &host.pieces, &Cut::at(trim.kept.raised(-retreat)));
+        kept.extend_from_slice(guests);
+        if let Some(cluster) = Cluster::of(&job.gauge, kept) {
+            return Some((cluster, loose));
+        }
+    }
+    None
+}
