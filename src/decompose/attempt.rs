@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 
-use super::piece::Piece;
+use super::{part::Part, piece::Piece, recut::recut};
 use super::plan::Job;
 use super::{dissolve::dissolve, finish::hulls_of, gauge::Gauge, merge::merge, split::split, walls::walls};
 use crate::geometry::Vec3;
@@ -32,9 +32,9 @@ pub(super) struct Fit {
 fn run(job: &Job, search: &Job, most_cuts: usize) -> Result<Fit, Failure> {
     let search = Job { gauge: search.gauge.scaled(crate::kn!("WORK", HEADROOM)), ..search.clone() };
     let progress = |share: f32| job.control.reach(share).map_err(|_| Failure::GaveUp);
-    let clusters = split(&search, Piece::whole(job.gauge.solid), most_cuts, crate::kn!("SEED", 0.0) as u64)
-        .ok_or(Failure::GaveUp)?;
-    let lap = |name| crate::lap(if search.flats_only { "exact" } else { name });
+    let rng = &mut fastrand::Rng::with_seed(crate::kn!("SEED", 0.0) as u64);
+let clusters = split(&search, Part::of(Piece::whole(job.gauge.solid)), most_cuts, rng).ok_or(Failure::GaveUp)?;
+let lap = |name| crate::lap(if search.flats_only { "exact" } else { name });
     lap("split");
     progress(0.35)?;
     if !search.flats_only {
@@ -46,13 +46,20 @@ fn run(job: &Job, search: &Job, most_cuts: usize) -> Result<Fit, Failure> {
         crate::add("n_merge", clusters.len());
     }
     progress(0.45)?;
-    let mut clusters = if job.disjoint { clusters } else { dissolve(&search, clusters, &mut fastrand::Rng::with_seed(1)) };
+    let mut clusters = if job.disjoint { clusters } else { dissolve(&search, clusters, search.plan.sweeps, rng) };
     lap("dissolve");
+let rounds = if job.disjoint || search.flats_only { 0 } else { search.plan.recuts };
+for round in 1..=rounds {
+    clusters = recut(&search, clusters, rng);
+    if round % crate::kn!("EVERY", 4.0) as usize == 0 { clusters = dissolve(&search, clusters, 1, rng); }
+    progress(0.5 + 0.35 * round as f32 / rounds as f32)?;
+}
+lap("recut");
     progress(0.85)?;
-    clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.cloud.len()));
+    clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.part.cloud.len()));
     let finished = clusters.par_iter().with_max_len(1).map(|cluster| {
-        let walls = walls(job, cluster, clusters.iter()).ok_or(cluster.bounds.centre())?;
-        hulls_of(job, &cluster.pieces, &walls, &cluster.wrap.polytope.faces)
+        let walls = walls(job, &cluster.part, clusters.iter().map(|other| &other.part)).ok_or(cluster.part.bounds.centre())?;
+        hulls_of(job, &cluster.part, &walls, &cluster.wrap.polytope.faces)
     });
     let hulls: Result<Vec<_>, Vec3> = finished.collect::<Vec<_>>().into_iter().collect();
     lap("finish");

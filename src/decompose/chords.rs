@@ -10,7 +10,8 @@ use super::gauge::Gauge;
 use super::wrap::Misfit;
 use crate::geometry::{HalfSpace, Vec3, random_direction, unit};
 use crate::hull::Polytope;
-use crate::mesh::{Sample, Surface};
+use crate::mesh::Sample;
+use super::part::Part;
 
 /// Offsets tried along each direction.
 pub(super) const SLABS: usize = 32;
@@ -39,13 +40,13 @@ pub(super) struct Remainder {
 impl Chords {
     pub fn new(
         gauge: &Gauge,
-        surface: &Surface,
+        part: &Part,
         hull: &Polytope,
         misfit: &Misfit,
         count: usize,
         rng: &mut Rng,
     ) -> Self {
-        let samples = surface.sample(count, rng);
+        let samples = part.sample(count, rng);
         let mut set = Self { on_surface: samples.len(), samples, chords: Vec::new() };
         let (floor, cap, power) = (crate::kn!("FLOOR", 0.45), crate::kn!("CAP", 3.0), crate::kn!("POWER", 0.5));
         let weigh = |point: Vec3| {

@@ -3,12 +3,11 @@
 //! Along a tube or around a ring, each hull has a little slack that is no use alone. Passing the
 //! cut-off end from hull to hull gathers it, and the end shrinks until it is gone.
 
-use std::sync::Arc;
 
 use fastrand::Rng;
 
 use super::cluster::Cluster;
-use super::piece::{Cut, Piece, cut_all};
+use super::{part::Part, piece::Cut};
 use super::plan::Job;
 use crate::geometry::{HalfSpace, Vec3, argmax, mean, random_direction, unit};
 
@@ -26,8 +25,8 @@ pub(super) fn plan_trim(job: &Job, host: &Cluster, anchors: &[Vec3], rng: &mut R
     let strays = |point: Vec3| job.gauge.seems_too_far(&point);
     let blind = |probe: &Vec3| anchors.iter().any(|anchor| strays((anchor + probe) * 0.5));
     let corners = &host.wrap.polytope.points;
-    let mut blinded: Vec<Vec3> = probes.points.iter().copied().filter(blind).collect();
-    if blinded.len() * 10 > probes.points.len() * 9 {
+    let mut blinded: Vec<Vec3> = probes.iter().copied().filter(blind).collect();
+    if blinded.len() * 10 > probes.len() * 9 {
         return None;
     }
     blinded.extend(corners.iter().copied().filter(blind));
@@ -37,12 +36,12 @@ pub(super) fn plan_trim(job: &Job, host: &Cluster, anchors: &[Vec3], rng: &mut R
 
     let trim = |normal: Vec3| {
         let offset = blinded.iter().map(|point| normal.dot(point)).fold(f64::MAX, f64::min);
-        let gone = probes.points.iter().filter(|probe| normal.dot(probe) >= offset).count();
-        Trim { kept: HalfSpace { normal, offset }, area: probes.area * (gone as f64 + 0.5) / probes.points.len() as f64 }
+        let gone = probes.iter().filter(|probe| normal.dot(probe) >= offset).count();
+        Trim { kept: HalfSpace { normal, offset }, area: host.part.area() * (gone as f64 + 0.5) / probes.len() as f64 }
     };
-    let away = [origin, mean(&probes.points)].map(|from| unit(mean(&blinded) - from));
+    let away = [origin, mean(probes)].map(|from| unit(mean(&blinded) - from));
     // Cuts that bound the cluster now are likely to suit its next neighbour.
-    let old_cuts = host.pieces.iter().take(3).flat_map(|piece| piece.cell.cuts.iter().rev().take(4)).map(|cut| cut.normal);
+    let old_cuts = host.part.pieces.iter().take(3).flat_map(|piece| piece.cell.cuts.iter().rev().take(4)).map(|cut| cut.normal);
     let normals = old_cuts.filter(|normal| normal.dot(&away[0]) > 0.0).chain(away).filter(|normal| *normal != Vec3::zeros());
     let mut best = argmax(normals.map(trim), |trim| -trim.area)?;
     for _ in 0..crate::kn!("TURNS", 10.0) as usize {
@@ -55,12 +54,12 @@ pub(super) fn plan_trim(job: &Job, host: &Cluster, anchors: &[Vec3], rng: &mut R
 }
 
 /// The cluster of `guests` and what is left of `host`, and the pieces that were cut off.
-pub(super) fn displace(job: &Job, host: &Cluster, guests: &[Arc<Piece>], trim: &Trim) -> Option<(Cluster, Vec<Arc<Piece>>)> {
-    let depth = -trim.kept.height(&host.cloud.support(&-trim.kept.normal).1);
+pub(super) fn displace(job: &Job, host: &Cluster, guests: &Part, trim: &Trim) -> Option<(Cluster, Part)> {
+    let depth = -trim.kept.height(&host.part.cloud.support(&-trim.kept.normal).1);
     for step in 0..crate::kn!("STEPS", 4.0) as usize {
         let retreat = depth * (crate::kn!("BACK", 0.02) + crate::kn!("STRIDE", 0.04) * (step * (step + 1) / 2) as f64);
-        let [mut kept, loose] = cut_all(job.gauge.solid, &host.pieces, &Cut::at(trim.kept.raised(-retreat)));
-        kept.extend_from_slice(guests);
+        let [mut kept, loose] = host.part.cut(job.gauge.solid, &Cut::at(trim.kept.raised(-retreat)));
+        kept.extend(guests.pieces.iter().cloned());
         if let Some(cluster) = Cluster::of(&job.gauge, kept) {
             return Some((cluster, loose));
         }

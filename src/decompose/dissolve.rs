@@ -3,7 +3,6 @@
 //! Clusters that are not neighbours are tried at once, against the same state. Their changes are
 //! then made in a fixed order, and one that clashes with an earlier one is tried again.
 
-use std::sync::Arc;
 
 use fastrand::Rng;
 use rayon::prelude::*;
@@ -11,15 +10,15 @@ use rayon::prelude::*;
 use super::board::{Board, Changes};
 use super::cluster::Cluster;
 use super::displace::{displace, plan_trim};
-use super::merge::near_pairs;
-use super::piece::{Piece, extremes};
+use super::merge::neighbours;
+use super::part::Part;
 use super::plan::Job;
 use super::share::share_out;
 
-pub(super) fn dissolve(job: &Job, clusters: Vec<Cluster>, rng: &mut Rng) -> Vec<Cluster> {
+pub(super) fn dissolve(job: &Job, clusters: Vec<Cluster>, sweeps: usize, rng: &mut Rng) -> Vec<Cluster> {
     let mut slots: Vec<Option<Cluster>> = clusters.into_iter().map(Some).collect();
-    for sweep in 0..job.plan.sweeps {
-        let chain = if sweep < crate::kn!("WHOLE", 1.0) as usize { 0 } else { job.plan.chain };
+    for sweep in 0..sweeps {
+        let chain = if sweep < crate::kn!("WHOLE", 1.0) as usize && sweeps > 1 { 0 } else { job.plan.chain };
         let mut waiting: Vec<usize> = (0..slots.len()).filter(|&slot| slots[slot].is_some()).collect();
         while !waiting.is_empty() && !job.control.is_cancelled() {
             waiting.sort_by_cached_key(|&slot| slots[slot].as_ref().map(|cluster| cluster.wrap.area().to_bits()));
@@ -43,15 +42,6 @@ pub(super) fn dissolve(job: &Job, clusters: Vec<Cluster>, rng: &mut Rng) -> Vec<
     slots.into_iter().flatten().collect()
 }
 
-fn neighbours(slots: &[Option<Cluster>], gap: f64) -> Vec<Vec<usize>> {
-    let mut lists = vec![Vec::new(); slots.len()];
-    for [a, b] in near_pairs(slots, gap) {
-        lists[a].push(b);
-        lists[b].push(a);
-    }
-    lists
-}
-
 /// Takes the first of `waiting`, and after it each that is not next to one already taken.
 fn take_batch(waiting: &mut Vec<usize>, neighbours: &[Vec<usize>], rng: &mut Rng) -> Vec<(usize, Rng)> {
     let mut blocked = vec![0; neighbours.len()];
@@ -65,12 +55,11 @@ fn take_batch(waiting: &mut Vec<usize>, neighbours: &[Vec<usize>], rng: &mut Rng
 }
 
 fn remove(job: &Job, mut board: Board, victim: usize, chain: usize, mut rng: Rng) -> Option<Changes> {
-    let cluster = board.get(victim)?;
-    let (pieces, area) = (cluster.pieces.clone(), if chain > 0 { cluster.probes().area } else { 0.0 });
-    board.set(victim, None);
+    let part = board.get(victim)?.part.clone();
+board.set(victim, None);
     let mut search = Chain { job, rng: &mut rng, path: vec![victim], steps: chain };
-    let changes = search.rehouse(&board, &pieces, area)?.into_changes();
-    changes.iter().filter_map(|(_, cluster)| cluster.as_ref()).all(|cluster| job.can_finish(cluster)).then_some(changes)
+    let changes = search.rehouse(&board, &part)?.into_changes();
+    changes.iter().filter_map(|(_, cluster)| cluster.as_ref()).all(|cluster| job.can_finish(&cluster.part, &cluster.wrap)).then_some(changes)
 }
 
 /// A depth-first search for a home for loose pieces, in which each host may pass its far end on.
@@ -84,20 +73,24 @@ struct Chain<'a> {
 }
 
 impl Chain<'_> {
-    fn rehouse<'b>(&mut self, board: &Board<'b>, loose: &[Arc<Piece>], area: f64) -> Option<Board<'b>> {
+    fn rehouse<'b>(&mut self, board: &Board<'b>, loose: &Part) -> Option<Board<'b>> {
         if loose.is_empty() {
             return Some(board.clone());
         }
         let source = *self.path.last()?;
         let mut near = board.neighbours(source);
         near.extend(board.get(source).map(|_| source));
-        if let Some(done) = share_out(self.job, board, loose, &near) {
+        if let Some((done, _)) = share_out(self.job, board, loose, &near, false) {
             return Some(done);
         }
         if self.steps == 0 {
             return None;
         }
-        let anchors = extremes(loose);
+        let area = loose.area();
+let shared;
+let (board, loose) = if self.path.len() <= crate::kn!("PARTIAL", 0.0) as usize && self.rng.f64() < crate::kn!("PCHANCE", 1.0) { shared = share_out(self.job, board, loose, &near, true)?; (&shared.0, &shared.1) } else { (board, loose) };
+if loose.is_empty() { return Some(board.clone()); }
+let anchors = loose.cloud.extremes();
         near.retain(|slot| !self.path.contains(slot));
         let mut trims: Vec<_> = near.into_iter().filter_map(|slot| Some((slot, plan_trim(self.job, board.get(slot)?, &anchors, self.rng)?))).collect();
         trims.retain(|(_, trim)| trim.area < crate::kn!("GROWTH", 1.5) * area);
@@ -108,7 +101,7 @@ impl Chain<'_> {
             let mut next = board.clone();
             next.set(slot, Some(host));
             self.path.push(slot);
-            if let Some(done) = self.rehouse(&next, &cut_off, trim.area) {
+            if let Some(done) = self.rehouse(&next, &cut_off) {
                 return Some(done);
             }
             self.path.pop();

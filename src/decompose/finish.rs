@@ -1,9 +1,8 @@
 //! From a cluster to a real hull: within the caps, covering every point, and checked once more.
 
-use std::sync::Arc;
 
 use super::gauge::Verdict;
-use super::piece::{Cut, Piece, cut_all};
+use super::{part::Part, piece::Cut};
 use super::plan::Job;
 use crate::geometry::{Axes, Bounds, HalfSpace, Vec3};
 use crate::hull::{Face, Hull, Simplifier, thickened, widen_wire};
@@ -12,10 +11,10 @@ use crate::solid::Excess;
 /// How often a hull that bulges too far is trimmed before its cluster is halved instead.
 const TRIMS: usize = 12;
 
-/// The one hull of `pieces` that stays behind `walls`, or a point near where there can be none.
+/// The one hull of `part` that stays behind `walls`, or a point near where there can be none.
 /// `proof` holds faces whose tangent planes are known to fit.
-pub(super) fn hull_of(job: &Job, pieces: &[Arc<Piece>], walls: &[HalfSpace], proof: &[Face]) -> Result<Hull, Vec3> {
-    let points: Vec<Vec3> = pieces.iter().flat_map(|piece| piece.points()).collect();
+pub(super) fn hull_of(job: &Job, part: &Part, walls: &[HalfSpace], proof: &[Face]) -> Result<Hull, Vec3> {
+    let points = part.points();
     let (axes, mut trouble) = (Axes::of_points(&points), points[0]);
     let mut points = thickened(points, &axes, job.thickness);
 if points.len() > job.caps.vertices { widen_wire(&mut points, &axes, job.thickness); }
@@ -51,19 +50,19 @@ fn excesses(job: &Job, hull: &Hull) -> Vec<Excess> {
     found
 }
 
-/// As few hulls as `pieces` need: one, unless the caps or a narrow miss force a cut.
-pub(super) fn hulls_of(job: &Job, pieces: &[Arc<Piece>], walls: &[HalfSpace], proof: &[Face]) -> Result<Vec<Hull>, Vec3> {
-    let trouble = match hull_of(job, pieces, walls, proof) {
+/// As few hulls as `part` needs: one, unless the caps or a narrow miss force a cut.
+pub(super) fn hulls_of(job: &Job, part: &Part, walls: &[HalfSpace], proof: &[Face]) -> Result<Vec<Hull>, Vec3> {
+    let trouble = match hull_of(job, part, walls, proof) {
         Ok(hull) => return Ok(vec![hull]),
         Err(trouble) => trouble,
     };
     crate::count("fallback");
-    let points: Vec<Vec3> = pieces.iter().flat_map(|piece| piece.points()).collect();
+    let points = part.points();
     if Bounds::of(&points).diagonal() < 0.1 * job.gauge.finest() || job.control.is_cancelled() {
         return Err(trouble);
     }
     let cut = Cut::halving(&points);
-    let halves = cut_all(job.gauge.solid, pieces, &cut);
+    let halves = part.cut(job.gauge.solid, &cut);
 let mut hulls = Vec::new();
     for (half, side) in halves.iter().zip(cut.plane.both_sides()) {
         if half.is_empty() {

@@ -1,10 +1,9 @@
-//! Cuts along a piece's flat faces. Only those can part boards and blocks exactly.
+//! Cuts along a part's flat faces. Only those can part boards and blocks exactly.
 
 use super::chords::Chords;
-use super::piece::{Cut, Piece};
+use super::{part::Part, piece::Cut};
 use super::plan::Job;
 use crate::geometry::{EPSILON, HalfSpace, Vec3, area_vector, mean, unit};
-use crate::mesh::Surface;
 
 /// How far from one plane a flat face may stray. Files often keep only five or six digits.
 pub(super) const FLATNESS: f64 = 2e-5;
@@ -13,8 +12,8 @@ const PARALLEL: f64 = 1.0 - 1e-6;
 /// Up to this many triangles, every one is looked at. Beyond it the samples stand in.
 const FEW_TRIANGLES: usize = 160;
 
-/// Cuts along the largest faces that have some of the piece in front of them.
-pub(super) fn flat_cuts(job: &Job, piece: &Piece, chords: &Chords) -> Vec<Cut> {
+/// Cuts along the largest faces that have some of the part in front of them.
+pub(super) fn flat_cuts(job: &Job, part: &Part, chords: &Chords) -> Vec<Cut> {
     let mut flats: Vec<(HalfSpace, Vec3, f64)> = Vec::new();
     let mut add = |point: Vec3, normal: Vec3, weight: f64| {
         let same = |(plane, ..): &&mut (HalfSpace, Vec3, f64)| {
@@ -25,8 +24,8 @@ pub(super) fn flat_cuts(job: &Job, piece: &Piece, chords: &Chords) -> Vec<Cut> {
             None => flats.push((HalfSpace::through(&point, normal), point, weight)),
         }
     };
-    let least = if piece.surface.triangles.len() <= FEW_TRIANGLES {
-        for corners in piece.surface.iter() {
+    let least = if part.triangle_count() <= FEW_TRIANGLES {
+        for corners in part.triangles() {
             add(mean(&corners), unit(area_vector(&corners)), area_vector(&corners).norm());
         }
         if job.flats_only { FLATNESS * FLATNESS } else { 0.5 * job.gauge.finest().powi(2) }
@@ -39,7 +38,7 @@ pub(super) fn flat_cuts(job: &Job, piece: &Piece, chords: &Chords) -> Vec<Cut> {
 
     let mut cuts = Vec::new();
     for (plane, point, _) in flats {
-        if plane.height(&piece.cloud.support(&plane.normal).1) > 4.0 * FLATNESS && cuts.len() < job.plan.flats
+        if plane.height(&part.cloud.support(&plane.normal).1) > 4.0 * FLATNESS && cuts.len() < job.plan.flats
         {
             // A sheet has no solid behind it to go with, so the cut passes just in front.
             let sheet = !job.gauge.solid.contains(&(point - plane.normal * (2.0 * EPSILON)));
@@ -54,11 +53,10 @@ pub(super) fn flat_cuts(job: &Job, piece: &Piece, chords: &Chords) -> Vec<Cut> {
 }
 
 /// The cut fitted to all the triangles that lie in it, with a band just wide enough to hold them.
-pub(super) fn snapped(surface: &Surface, cut: Cut) -> Cut {
+pub(super) fn snapped(part: &Part, cut: Cut) -> Cut {
     let in_plane =
         |corners: &[Vec3; 3]| corners.iter().all(|corner| cut.plane.height(corner).abs() <= cut.band);
-    let faces = surface
-        .iter()
+    let faces = part.triangles()
         .filter(in_plane)
         .filter(|corners| unit(area_vector(corners)).dot(&cut.plane.normal) > 0.99);
     let faces: Vec<[Vec3; 3]> = faces.collect();

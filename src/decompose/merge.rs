@@ -3,7 +3,9 @@
 use rayon::prelude::*;
 
 use super::cluster::Cluster;
+use super::part::Part;
 use super::plan::Job;
+use super::walls::walls;
 use super::wrap::Wrap;
 
 struct Offer {
@@ -26,12 +28,13 @@ pub(super) fn merge(job: &Job, clusters: Vec<Cluster>) -> Vec<Cluster> {
 
         // A pair joins when each is the other's best offer, which is what a greedy queue would do.
         changed.fill(false);
-        let mut spoken_for = vec![false; slots.len()];
-        for Offer { pair: [keeper, guest], wrap, .. } in &offers {
+if job.disjoint { offers.retain(|offer| stays_apart(job, &slots, offer.pair)); }
+let mut spoken_for = vec![false; slots.len()];
+for Offer { pair: [keeper, guest], wrap, .. } in &offers {
             let free = !spoken_for[*keeper] && !spoken_for[*guest];
             (spoken_for[*keeper], spoken_for[*guest]) = (true, true);
-            if free && let (Some(taken), Some(cluster)) = (slots[*guest].take(), &mut slots[*keeper]) {
-                cluster.absorb(&taken.pieces, wrap.clone());
+            if free && stays_apart(job, &slots, [*keeper, *guest]) && let (Some(taken), Some(cluster)) = (slots[*guest].take(), &mut slots[*keeper]) {
+                cluster.absorb(taken.part.pieces, wrap.clone());
                 changed[*keeper] = true;
             }
         }
@@ -43,14 +46,15 @@ fn offer(job: &Job, slots: &[Option<Cluster>], [a, b]: [usize; 2]) -> Option<Off
     let volumes = [slots[a].as_ref()?, slots[b].as_ref()?].map(|cluster| cluster.wrap.polytope.volume());
     let pair = if volumes[0] >= volumes[1] { [a, b] } else { [b, a] };
     let (keeper, guest) = (slots[pair[0]].as_ref()?, slots[pair[1]].as_ref()?);
-    let wrap = keeper.wrap_with(&job.gauge, &guest.cloud, &guest.bounds)?;
+    let wrap = keeper.wrap_with(&job.gauge, &guest.part.cloud, &guest.part.bounds)?;
+if job.caps.are_tight() && !job.can_finish(&joined(keeper, guest), &wrap) { return None; }
     Some(Offer { pair, added_volume: wrap.polytope.volume() - volumes[0] - volumes[1], wrap })
 }
 
 /// The pairs of clusters whose boxes are within `gap` of each other.
-pub(super) fn near_pairs(slots: &[Option<Cluster>], gap: f64) -> Vec<[usize; 2]> {
+fn near_pairs(slots: &[Option<Cluster>], gap: f64) -> Vec<[usize; 2]> {
     let mut boxes: Vec<_> =
-        slots.iter().enumerate().filter_map(|(index, slot)| Some((index, slot.as_ref()?.bounds))).collect();
+        slots.iter().enumerate().filter_map(|(index, slot)| Some((index, slot.as_ref()?.part.bounds))).collect();
     boxes.sort_by(|a, b| a.1.min.x.total_cmp(&b.1.min.x));
     let mut pairs = Vec::new();
     for (at, (a, bounds)) in boxes.iter().enumerate() {
@@ -58,4 +62,25 @@ pub(super) fn near_pairs(slots: &[Option<Cluster>], gap: f64) -> Vec<[usize; 2]>
         pairs.extend(later.filter(|(_, other)| bounds.gap(other) <= gap).map(|(b, _)| [*a, *b]));
     }
     pairs
+}
+
+/// For each slot, those whose boxes are within `gap` of its own.
+pub(super) fn neighbours(slots: &[Option<Cluster>], gap: f64) -> Vec<Vec<usize>> {
+    let mut lists = vec![Vec::new(); slots.len()];
+    for [a, b] in near_pairs(slots, gap) {
+        lists[a].push(b);
+        lists[b].push(a);
+    }
+    lists
+}
+
+fn joined(keeper: &Cluster, guest: &Cluster) -> Part {
+    keeper.part.pieces.iter().chain(&guest.part.pieces).cloned().collect()
+}
+
+/// Where hulls must be disjoint, whether a plane would still part the pair from each other cluster.
+fn stays_apart(job: &Job, slots: &[Option<Cluster>], [a, b]: [usize; 2]) -> bool {
+    let (true, Some(keeper), Some(guest)) = (job.disjoint, &slots[a], &slots[b]) else { return true };
+    let others = slots.iter().enumerate().filter(|(slot, _)| ![a, b].contains(slot));
+    walls(job, &joined(keeper, guest), others.filter_map(|(_, other)| Some(&other.as_ref()?.part))).is_some()
 }

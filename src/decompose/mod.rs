@@ -18,6 +18,8 @@ mod flats;
 mod gauge;
 mod merge;
 mod params;
+mod part;
+mod recut;
 mod piece;
 mod plan;
 mod result;

@@ -5,8 +5,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::geometry::{Axes, Bounds, EPSILON, HalfSpace, Vec3, argmax, unit};
-use crate::hull::{Cell, Cloud};
+use crate::geometry::{Axes, Bounds, EPSILON, HalfSpace, Vec3, unit};
+use crate::hull::{Cell, CellCorner, Cloud};
 use crate::mesh::Surface;
 use crate::slice::split_surface;
 use crate::solid::Solid;
@@ -28,8 +28,7 @@ impl Cut {
     pub fn halving(points: &[Vec3]) -> Self {
         let normal = Axes::widest(&points.iter().step_by(points.len() / 48 + 1).copied().collect::<Vec<_>>());
         let reaches = points.iter().map(|point| normal.dot(point));
-        let (low, high) =
-            reaches.fold((f64::MAX, f64::MIN), |(low, high), reach| (low.min(reach), high.max(reach)));
+        let (low, high) = reaches.fold((f64::MAX, f64::MIN), |(low, high), reach| (low.min(reach), high.max(reach)));
         Self::at(HalfSpace { normal, offset: 0.5 * (low + high) })
     }
 }
@@ -40,10 +39,10 @@ pub(super) struct Piece {
     /// Which of the cell's corners lie in this piece.
     held: Vec<bool>,
     /// Voxels that cover the piece, and no other island in its cell.
-    pub voxels: Arc<VoxelSet>,
-    shares_cell: bool,
+    voxels: VoxelSet,
     pub cloud: Cloud,
     pub bounds: Bounds,
+    area: OnceLock<f64>,
     halves: OnceLock<Vec<Arc<Piece>>>,
 }
 
@@ -51,20 +50,15 @@ impl Piece {
     pub fn whole(solid: &Solid) -> Self {
         let Surface { positions, triangles } = solid.surface();
         let surface = Surface::gather(triangles.clone(), positions.len(), |vertex| positions[vertex]);
-        Self::new(
-            surface,
-            Cell::new(&solid.bounds.grown(0.05)),
-            vec![false; 8],
-            Arc::new(solid.voxels.occupied()),
-            false,
-        )
+        Self::new(surface, Cell::new(&solid.bounds.grown(0.05)), vec![false; 8], solid.voxels.occupied())
     }
 
-    fn new(surface: Surface, cell: Cell, held: Vec<bool>, voxels: Arc<VoxelSet>, shares_cell: bool) -> Self {
-        let (cloud, bounds, halves) = (Cloud::default(), Bounds::EMPTY, OnceLock::new());
-        let mut piece = Self { surface, cell, held, voxels, shares_cell, cloud, bounds, halves };
+    fn new(surface: Surface, cell: Cell, held: Vec<bool>, voxels: VoxelSet) -> Self {
+        let (cloud, bounds) = (Cloud::default(), Bounds::EMPTY);
+        let mut piece = Self { surface, cell, held, voxels, cloud, bounds, area: OnceLock::new(), halves: OnceLock::new() };
         let points: Vec<Vec3> = piece.points().collect();
-        (piece.cloud, piece.bounds) = (Cloud::new(&points), Bounds::of(&points));
+        piece.cloud = Cloud::new(&points);
+        piece.bounds = piece.cloud.bounds();
         piece
     }
 
@@ -74,119 +68,67 @@ impl Piece {
         self.surface.positions.iter().copied().chain(corners.map(|(corner, _)| corner.position))
     }
 
-    fn is_empty(&self) -> bool {
-        self.surface.positions.is_empty() && !self.held.contains(&true)
+    pub fn area(&self) -> f64 {
+        *self.area.get_or_init(|| self.surface.area())
     }
 
-    /// The pieces on both sides of `cut`, with their voxels sliced too.
-    pub fn cut(&self, solid: &Solid, cut: &Cut) -> Vec<Self> {
-        self.cut_with(solid, cut, |side| Arc::new(self.voxels.sliced(&solid.voxels.grid, side, cut.band)))
+    fn unless_empty(self) -> Option<Self> {
+        (self.cloud.len() > 0).then_some(self)
     }
 
-    fn cut_with(&self, solid: &Solid, cut: &Cut, voxels: impl Fn(&HalfSpace) -> Arc<VoxelSet>) -> Vec<Self> {
-        crate::tick(6);
-let halves =
-            split_surface(&self.surface, &cut.plane, cut.band).into_iter().zip(cut.plane.both_sides());
-        let piece = |(surface, side): (Surface, HalfSpace)| {
+    /// What there is of the piece below and above `cut`.
+    pub fn cut(&self, solid: &Solid, cut: &Cut) -> [Option<Self>; 2] {
+        let piece = |surface: Surface, side: HalfSpace| {
             let cell = self.cell.clipped(&side);
-            let old = self.cell.corners.iter().zip(&self.held);
-            let mut held: Vec<bool> = old
-                .filter(|(corner, _)| side.height(&corner.position) <= 0.0)
-                .map(|(_, held)| *held)
-                .collect();
+            let kept = self.cell.corners.iter().zip(&self.held).filter(|(corner, _)| side.height(&corner.position) <= 0.0);
+            let mut held = Vec::with_capacity(cell.corners.len());
+            held.extend(kept.map(|(_, held)| *held));
             let centre = cell.centre();
-            held.extend(
-                cell.corners[held.len()..]
-                    .iter()
-                    .map(|corner| self.holds(solid, &corner.position, &centre, cut.band)),
-            );
-            Self::new(surface, cell, held, voxels(&side), self.shares_cell)
+            held.extend(cell.corners[held.len()..].iter().map(|corner| self.holds(solid, &corner.position, &centre, cut.band)));
+            Self::new(surface, cell, held, self.voxels.sliced(&solid.voxels.grid, &side, cut.band)).unless_empty()
         };
-        halves.map(piece).filter(|piece| !piece.is_empty()).collect()
+        let [below, above] = split_surface(&self.surface, &cut.plane, cut.band);
+        [piece(below, cut.plane), piece(above, cut.plane.flipped())]
     }
 
     /// A corner may lie in a face of the solid, so the test is made a little way into the cell.
     fn holds(&self, solid: &Solid, corner: &Vec3, centre: &Vec3, band: f64) -> bool {
         let way = centre - corner;
-        self.bounds.grown(band).contains(&Bounds::of([corner]))
+        self.bounds.grown(2.0 * band).contains(&Bounds::of([corner]))
+            && self.voxels.contains(solid.voxels.grid.locate(corner))
             && solid.contains(&(corner + unit(way) * (32.0 * band).min(way.norm())))
-            && (!self.shares_cell || self.voxels.contains(solid.voxels.grid.locate(corner)))
     }
 
-    /// The parts of the piece that its voxels show to be apart.
-    pub fn islands(self, solid: &Solid) -> Vec<Self> {
-        let Some(sets) = self.voxels.islands_if_several() else { return vec![self] };
-        let grid = &solid.voxels.grid;
+    /// The parts of the piece, if its voxels show that there are several.
+    pub fn islands(&self, solid: &Solid) -> Option<Vec<Self>> {
+        let sets = self.voxels.islands_if_several()?;
         let mut latest = 0;
         let mut island_of = |point: &Vec3| {
-            let voxel = grid.locate(point);
-            latest =
-                [latest].into_iter().chain(0..sets.len()).find(|&island| sets[island].contains(voxel))?;
+            let voxel = solid.voxels.grid.locate(point);
+            latest = [latest].into_iter().chain(0..sets.len()).find(|&island| sets[island].contains(voxel))?;
             Some(latest)
         };
         let Surface { positions, triangles } = &self.surface;
-        let Some(labels) = positions.iter().map(&mut island_of).collect::<Option<Vec<_>>>() else {
-            return vec![self];
-        };
-        let corners: Vec<_> = self
-            .cell
-            .corners
-            .iter()
-            .zip(&self.held)
-            .map(|(corner, held)| held.then(|| island_of(&corner.position)))
-            .collect();
-        if corners.contains(&Some(None)) {
-            return vec![self];
+        let (mut labels, mut groups) = (vec![None; positions.len()], vec![Vec::new(); sets.len()]);
+        for triangle in triangles {
+            let known = triangle.iter().find_map(|&vertex| labels[vertex as usize]);
+            let island = known.or_else(|| island_of(&positions[triangle[0] as usize]))?;
+            triangle.iter().for_each(|&vertex| labels[vertex as usize] = Some(island));
+            groups[island].push(*triangle);
         }
-        let mut groups = vec![Vec::new(); sets.len()];
-        triangles.iter().for_each(|triangle| groups[labels[triangle[0] as usize]].push(*triangle));
+        let owner = |(corner, held): (&CellCorner, &bool)| if *held { island_of(&corner.position).map(Some) } else { Some(None) };
+        let owners: Vec<Option<usize>> = self.cell.corners.iter().zip(&self.held).map(owner).collect::<Option<_>>()?;
         let piece = |(island, (voxels, triangles)): (usize, (VoxelSet, Vec<[u32; 3]>))| {
             let surface = Surface::gather(triangles, positions.len(), |vertex| positions[vertex]);
-            let held = corners.iter().map(|label| *label == Some(Some(island))).collect();
-            Self::new(surface, self.cell.clone(), held, Arc::new(voxels), true)
+            let held = owners.iter().map(|owner| *owner == Some(island)).collect();
+            Self::new(surface, self.cell.clone(), held, voxels).unless_empty()
         };
-        sets.into_iter().zip(groups).enumerate().map(piece).filter(|piece| !piece.is_empty()).collect()
-    }
-
-    pub fn middle(&self) -> Cut {
-        Cut::halving(&self.points().collect::<Vec<_>>())
+        Some(sets.into_iter().zip(groups).enumerate().filter_map(piece).collect())
     }
 
     /// The piece cut at its middle. Many neighbours ask for this, so it is kept.
     pub fn halves(&self, solid: &Solid) -> &[Arc<Self>] {
-        self.halves.get_or_init(|| {
-            self.cut_with(solid, &self.middle(), |_| self.voxels.clone()).into_iter().map(Arc::new).collect()
-        })
+        let middle = || Cut::halving(&self.points().collect::<Vec<_>>());
+        self.halves.get_or_init(|| self.cut(solid, &middle()).into_iter().flatten().map(Arc::new).collect())
     }
-}
-
-pub(super) fn bounds_of(pieces: &[Arc<Piece>]) -> Bounds {
-    pieces.iter().fold(Bounds::EMPTY, |bounds, piece| bounds.union(&piece.bounds))
-}
-
-/// The pieces' farthest points towards the faces and corners of a cube.
-pub(super) fn extremes(pieces: &[Arc<Piece>]) -> Vec<Vec3> {
-    const DIRECTIONS: [[f64; 3]; 7] = [[1., 1., 1.], [1., -1., -1.], [-1., 1., -1.], [-1., -1., 1.], [1., 0., 0.], [0., 1., 0.], [0., 0., 1.]];
-    let mut found = Vec::with_capacity(2 * DIRECTIONS.len());
-    for direction in DIRECTIONS.into_iter().flat_map(|direction| [Vec3::from(direction), -Vec3::from(direction)]) {
-        let point = argmax(pieces.iter().map(|piece| piece.cloud.support(&direction).1), |point| direction.dot(point));
-        found.extend(point.filter(|point| !found.contains(point)));
-    }
-    found
-}
-
-/// What there is of the pieces below and above `cut`.
-pub(super) fn cut_all(solid: &Solid, pieces: &[Arc<Piece>], cut: &Cut) -> [Vec<Arc<Piece>>; 2] {
-    let mut halves = [Vec::new(), Vec::new()];
-    for piece in pieces {
-        let holds = |side: &HalfSpace| side.height(&piece.cloud.support(&side.normal).1) <= cut.band;
-        if let Some(half) = cut.plane.both_sides().iter().position(holds) {
-            halves[half].push(piece.clone());
-            continue;
-        }
-        for part in piece.cut_with(solid, cut, |_| piece.voxels.clone()) {
-            halves[usize::from(part.cell.cuts.last() != Some(&cut.plane))].push(Arc::new(part));
-        }
-    }
-    halves
 }

@@ -1,6 +1,6 @@
 //! One attempt's settings: the caller's, turned into the working frame and into amounts of search.
 
-use super::cluster::Cluster;
+use super::{part::Part, wrap::Wrap};
 use super::finish::hull_of;
 use super::gauge::Gauge;
 use super::params::Effort;
@@ -23,6 +23,8 @@ pub(super) struct Plan {
     pub finalists: usize,
     /// Passes of dissolving.
     pub sweeps: usize,
+/// Rounds of solving groups of hulls afresh.
+pub recuts: usize,
 /// Displacements tried for each hull in a pass.
 pub chain: usize,
 pub root: f32,
@@ -39,7 +41,7 @@ impl Plan {
             flats: k("FLATS", 12.0),
             refinements: k("REFINE", 2.0),
             finalists: k("FINAL", 4.0),
-            cap_precision: 1.03, chain: k("CHAIN", 8.0), root: knob("ROOT", 0.0) as f32,
+            cap_precision: 1.03, recuts: k("RECUTS", 0.0), chain: k("CHAIN", 8.0), root: knob("ROOT", 0.0) as f32,
             sweeps: k("SWEEPS", 2.0),
         }
     }
@@ -63,7 +65,7 @@ pub(super) struct Job<'a> {
 
 impl Job<'_> {
     /// Whether a cluster that fits will still do so within the caps. Roomy caps are taken on trust.
-    pub fn can_finish(&self, cluster: &Cluster) -> bool {
-        !self.caps.are_tight() || hull_of(self, &cluster.pieces, &[], &cluster.wrap.polytope.faces).is_ok()
+    pub fn can_finish(&self, part: &Part, wrap: &Wrap) -> bool {
+        !self.caps.are_tight() || hull_of(self, part, &[], &wrap.polytope.faces).is_ok()
     }
 }

@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 use super::chords::{Chords, Remainder, SLABS};
 use super::flats::{FLATNESS, flat_cuts, snapped};
-use super::piece::{Cut, Piece};
+use super::{part::Part, piece::Cut};
 use super::plan::Job;
 use crate::geometry::{Axes, HalfSpace, Vec3, argmax, random_direction, unit};
 
@@ -22,7 +22,7 @@ pub(super) struct Candidate {
 
 struct Ranking<'a> {
     job: &'a Job<'a>,
-    piece: &'a Piece,
+    part: &'a Part,
     chords: &'a Chords,
     /// The axis of revolution, as long as it is convincing.
     axis: Vec3,
@@ -40,7 +40,7 @@ impl Ranking<'_> {
     /// The best plane across `normal`.
     fn across(&self, normal: Vec3) -> Option<Candidate> {
         let [low, high] =
-            [-normal, normal].map(|direction| normal.dot(&self.piece.cloud.support(&direction).1));
+            [-normal, normal].map(|direction| normal.dot(&self.part.cloud.support(&direction).1));
         if high - low < 0.2 * self.job.gauge.finest() {
             return None;
         }
@@ -54,7 +54,7 @@ impl Ranking<'_> {
 /// Up to `count` cuts that differ from each other, the cheapest first.
 pub(super) fn best_cuts(
     job: &Job,
-    piece: &Piece,
+    part: &Part,
     chords: &Chords,
     count: usize,
     rng: &mut Rng,
@@ -62,9 +62,9 @@ pub(super) fn best_cuts(
     let points: Vec<Vec3> = chords.samples[..chords.on_surface].iter().map(|sample| sample.point).collect();
     let axes = Axes::of_points(&points);
     let (axis, strength) = axes.revolution();
-    let ranking = Ranking { job, piece, chords, axis: axis * strength };
+    let ranking = Ranking { job, part, chords, axis: axis * strength };
 
-    let flats = flat_cuts(job, piece, chords);
+    let flats = flat_cuts(job, part, chords);
     let on_flat = |cut: &Cut| {
         let cost = ranking.cost(&cut.plane.normal, chords.at(&cut.plane, cut.band)) - crate::kn!("FLATBONUS", 0.25);
         Candidate { cut: *cut, cost, on_flat: true }
@@ -94,7 +94,7 @@ pub(super) fn best_cuts(
 
     found.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let (centre, near) =
-        (piece.bounds.centre(), if job.flats_only { FLATNESS } else { 0.03 * piece.bounds.diagonal() });
+        (part.bounds.centre(), if job.flats_only { FLATNESS } else { 0.03 * part.bounds.diagonal() });
     let mut chosen: Vec<Candidate> = Vec::new();
     for candidate in found {
         let plane = candidate.cut.plane;
@@ -105,7 +105,7 @@ pub(super) fn best_cuts(
         };
         if chosen.len() < count && !chosen.iter().any(repeats) {
             chosen.push(if candidate.on_flat {
-                Candidate { cut: snapped(&piece.surface, candidate.cut), ..candidate }
+                Candidate { cut: snapped(part, candidate.cut), ..candidate }
             } else {
                 candidate
             });

@@ -1,4 +1,4 @@
-//! Top down: cuts the solid until the hull of every piece fits.
+//! Top down: cuts a part until the hull of every piece fits.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::chords::Chords;
 use super::cluster::Cluster;
-use super::piece::{Cut, Piece};
+use super::part::Part;
+use super::piece::Cut;
 use super::plan::Job;
 use super::search::best_cuts;
 use super::wrap::{Misfit, Wrap, sketch};
@@ -17,24 +18,24 @@ use crate::hull::Polytope;
 /// From this depth on, every other cut is a plain halving, which is sure to make headway.
 const PATIENCE: usize = 24;
 
-/// A piece and what is known of its hull.
-struct Part {
-    piece: Piece,
+/// A part, and what is known of its hull.
+struct Judged {
+    part: Part,
     volume: f64,
     fit: Result<Wrap, (Polytope, Misfit)>,
 }
 
-impl Part {
-    fn new(job: &Job, piece: Piece) -> Self {
-        let hull = sketch(&piece.cloud, Wrap::slack(&job.gauge).max(0.01 * piece.bounds.diagonal()));
-        let fit = Wrap::prove(&job.gauge, hull.fork(), &piece.cloud);
-        Self { volume: hull.volume(), fit: fit.map_err(|misfit| (hull, misfit)), piece }
+impl Judged {
+    fn new(job: &Job, part: Part) -> Self {
+        let hull = sketch(&part.cloud, Wrap::slack(&job.gauge).max(0.01 * part.bounds.diagonal()));
+        let fit = Wrap::prove(&job.gauge, hull.fork(), &part.cloud);
+        Self { volume: hull.volume(), fit: fit.map_err(|misfit| (hull, misfit)), part }
     }
 
-    fn all(job: &Job, pieces: Vec<Piece>) -> Vec<Self> {
+    fn islands(job: &Job, parts: Vec<Part>) -> Vec<Self> {
         // Islands in one cell have no plane between them to keep their hulls apart.
-        let islands = |piece: Piece| if job.disjoint { vec![piece] } else { piece.islands(job.gauge.solid) };
-        pieces.into_par_iter().flat_map_iter(islands).map(|piece| Self::new(job, piece)).collect()
+        let islands = |part: Part| if job.disjoint { vec![part] } else { part.islands(job.gauge.solid) };
+        parts.into_par_iter().flat_map_iter(islands).map(|part| Self::new(job, part)).collect()
     }
 }
 
@@ -44,59 +45,58 @@ struct Splitter<'a> {
     allowance: AtomicUsize,
 }
 
-/// Clusters of one piece each, or `None` if that takes over `most_cuts` or the job is cancelled.
-pub(super) fn split(job: &Job, whole: Piece, most_cuts: usize, seed: u64) -> Option<Vec<Cluster>> {
+/// The part in clusters, or `None` if that takes over `most_cuts` or the job is cancelled.
+pub(super) fn split(job: &Job, whole: Part, most_cuts: usize, rng: &mut Rng) -> Option<Vec<Cluster>> {
     let splitter = Splitter { job, allowance: AtomicUsize::new(most_cuts) };
-    splitter.split_all(Part::all(job, vec![whole]), 0, &mut Rng::with_seed(seed))
+    splitter.split_all(Judged::islands(job, vec![whole]), 0, rng)
 }
 
 impl Splitter<'_> {
-    fn split_all(&self, parts: Vec<Part>, depth: usize, rng: &mut Rng) -> Option<Vec<Cluster>> {
+    fn split_all(&self, parts: Vec<Judged>, depth: usize, rng: &mut Rng) -> Option<Vec<Cluster>> {
         let tasks: Vec<_> = parts.into_iter().map(|part| (part, rng.fork())).collect();
-        let done: Option<Vec<_>> =
-            tasks.into_par_iter().with_max_len(1).map(|(part, rng)| self.split(part, depth, rng)).collect();
+        let done: Option<Vec<_>> = tasks.into_par_iter().with_max_len(1).map(|(part, rng)| self.split(part, depth, rng)).collect();
         Some(done?.into_iter().flatten().collect())
     }
 
-    fn split(&self, Part { piece, volume, fit }: Part, depth: usize, mut rng: Rng) -> Option<Vec<Cluster>> {
+    fn split(&self, Judged { part, volume, fit }: Judged, depth: usize, mut rng: Rng) -> Option<Vec<Cluster>> {
         let job = self.job;
-        let (hull, misfit) = match fit {
-            Ok(wrap) => return Some(vec![Cluster::single(piece, wrap)]),
-            Err(failure) => failure,
+        let failure = match fit {
+            // A crumb that the caps cannot hold is left for the last stage to report.
+            Ok(wrap) if part.bounds.diagonal() < job.gauge.finest() || job.can_finish(&part, &wrap) => {
+                return Some(vec![Cluster::new(part, wrap)]);
+            }
+            fit => fit.err(),
         };
         job.control.check().ok()?;
         self.allowance.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).ok()?;
 
-        let parts_of = |cut: &Cut| {
-            Some(piece.cut(job.gauge.solid, cut))
-                .filter(|halves| halves.len() == 2)
-                .map(|halves| Part::all(job, halves))
-        };
-        let mut candidates = Vec::new();
-        if depth < PATIENCE || depth % 2 == 1 || job.flats_only {
-            let chords = Chords::new(&job.gauge, &piece.surface, &hull, &misfit, job.plan.samples, &mut rng);
-            let finalists = if piece.surface.triangles.len() > crate::kn!("DENSE", 3000.0) as usize {
-                1
-            } else {
-                job.plan.finalists
-            };
-            candidates = best_cuts(job, &piece, &chords, finalists, &mut rng);
-        }
-        let tried: Vec<_> = candidates
-            .par_iter()
-            .filter_map(|candidate| Some((candidate.cost, parts_of(&candidate.cut)?)))
-            .collect();
-        let cost = |(cost, parts): &(f64, Vec<Part>)| {
-            let kept = parts.iter().map(|part| part.volume).sum::<f64>() / volume;
-            let unfinished = parts.iter().filter(|part| part.fit.is_err()).count() as f64;
-            cost + crate::kn!("VOLUME", 3.0) * kept + crate::kn!("UNFINISHED", 0.3) * unfinished.min(2.0)
-        };
-        let parts = match argmax(tried, |tried| -cost(tried)) {
-            Some((_, parts)) => parts,
+        let searched = failure.filter(|_| depth < PATIENCE || depth % 2 == 1 || job.flats_only);
+        let parts = match searched.and_then(|(hull, misfit)| self.best_split(&part, volume, &hull, &misfit, &mut rng)) {
+            Some(parts) => parts,
             None if job.flats_only => return None,
-            None => Part::all(job, piece.cut(job.gauge.solid, &piece.middle())),
+            None => self.cut(&part, &Cut::halving(&part.points()))?,
         };
-        drop(piece);
+        drop(part);
         self.split_all(parts, depth + 1, &mut rng)
+    }
+
+    fn cut(&self, part: &Part, cut: &Cut) -> Option<Vec<Judged>> {
+        let halves = part.cut(self.job.gauge.solid, cut);
+        (!halves.iter().any(Part::is_empty)).then(|| Judged::islands(self.job, halves.into()))
+    }
+
+    /// Makes the few cuts that rank best, and keeps the one whose real hulls are best.
+    fn best_split(&self, part: &Part, volume: f64, hull: &Polytope, misfit: &Misfit, rng: &mut Rng) -> Option<Vec<Judged>> {
+        let job = self.job;
+        let chords = Chords::new(&job.gauge, part, hull, misfit, job.plan.samples, rng);
+        let finalists = job.plan.finalists.min(1 + crate::kn!("DENSE", 10000.0) as usize / part.triangle_count().max(1));
+        let candidates = best_cuts(job, part, &chords, finalists, rng);
+        let tried: Vec<_> = candidates.par_iter().filter_map(|candidate| Some((candidate.cost, self.cut(part, &candidate.cut)?))).collect();
+        let cost = |(ranked, parts): &(f64, Vec<Judged>)| {
+            let kept = parts.iter().map(|part| part.volume).sum::<f64>() / volume;
+            let unfinished = parts.iter().filter(|part| part.fit.is_err()).count().min(2);
+            ranked + crate::kn!("VOLUME", 3.0) * kept + crate::kn!("UNFINISHED", 0.3) * unfinished as f64
+        };
+        argmax(tried, |tried| -cost(tried)).map(|(_, parts)| parts)
     }
 }

@@ -1,6 +1,6 @@
 //! The planes that keep disjoint hulls apart. They are cuts that were already made, and stay put.
 
-use super::cluster::Cluster;
+use super::part::Part;
 use super::flats::FLATNESS;
 use super::plan::Job;
 use crate::geometry::{HalfSpace, Vec3};
@@ -9,13 +9,13 @@ use crate::geometry::{HalfSpace, Vec3};
 /// Unless hulls must be disjoint, there are none.
 pub(super) fn walls<'a>(
     job: &Job,
-    own: &Cluster,
-    others: impl Iterator<Item = &'a Cluster>,
+    own: &Part,
+    others: impl Iterator<Item = &'a Part>,
 ) -> Option<Vec<HalfSpace>> {
     if !job.disjoint {
         return Some(Vec::new());
     }
-    // A hull kept within this of its cluster's box cannot meet those of far clusters.
+    // A hull kept within this of its part's box cannot meet those of far parts.
     let room = job.gauge.limit;
     let bounds = own.bounds.grown(room);
     let sides = [Vec3::x(), Vec3::y(), Vec3::z()]
@@ -32,19 +32,19 @@ pub(super) fn walls<'a>(
     Some(walls)
 }
 
-/// The cut that parted the clusters' first pieces, which is the same plane from either side.
-fn wall_between(own: &Cluster, other: &Cluster) -> Option<HalfSpace> {
-    let cuts = [own, other].map(|cluster| &cluster.pieces[0].cell.cuts);
+/// The cut that parted the parts' first pieces, which is the same plane from either side.
+fn wall_between(own: &Part, other: &Part) -> Option<HalfSpace> {
+    let cuts = [own, other].map(|part| &part.pieces[0].cell.cuts);
     let (wall, facing) = cuts[0].iter().zip(cuts[1]).find(|(ours, theirs)| ours != theirs)?;
-    let holds = |half: &HalfSpace, cluster: &Cluster| {
-        half.height(&cluster.cloud.support(&half.normal).1) <= 3.0 * FLATNESS
+    let holds = |half: &HalfSpace, part: &Part| {
+        half.height(&part.cloud.support(&half.normal).1) <= 3.0 * FLATNESS
     };
     if holds(wall, own) && holds(facing, other) {
         return Some(*wall);
     }
     // Otherwise any cut of either will do, picked in an order that both agree on.
-    let all = |cluster: &'_ Cluster| {
-        cluster
+    let all = |part: &'_ Part| {
+        part
             .pieces
             .iter()
             .flat_map(|piece| piece.cell.cuts.iter().flat_map(HalfSpace::both_sides))

@@ -10,7 +10,7 @@ mod reshape;
 mod simplify;
 
 pub(crate) use caps::Caps;
-pub(crate) use cell::Cell;
+pub(crate) use cell::{Cell, CellCorner};
 pub(crate) use cloud::Cloud;
 use planar::outline;
 pub(crate) use polytope::{Face, Polytope, Simplex};
