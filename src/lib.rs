@@ -12,6 +12,7 @@ mod hull;
 mod io;
 mod measure;
 mod mesh;
+mod physics;
 mod simd;
 mod slice;
 mod solid;
@@ -25,6 +26,10 @@ pub use geometry::MassProperties;
 pub use hull::{Hull, convex_hull, convex_hull_2d};
 pub use measure::{Measurement, measure};
 pub use mesh::{Mesh, MeshInfo};
+#[cfg(feature = "parry-0_31")]
+pub use physics::parry_0_31;
+#[cfg(feature = "rapier-0_36")]
+pub use physics::rapier_0_36;
 
 mod lab;
 pub use lab::*;

@@ -45,7 +45,7 @@ struct Probe {
 
 impl Probe {
     fn holds(&self, point: &Vec3) -> bool {
-        self.bounds.contains(&Bounds::of([point]))
+        self.bounds.holds(point)
             && self.planes.iter().all(|plane| plane.height(point) <= EPSILON)
     }
 

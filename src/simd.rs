@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use fearless_simd::{Level, f32x8, prelude::*};
+use fearless_simd::{Level, f32x4, f32x8, prelude::*};
 
 use crate::geometry::Vec3;
 
@@ -88,4 +88,10 @@ impl<S: Simd> Wide<S> {
 #[inline(always)]
 pub(crate) fn lane_of<S: Simd>(lanes: f32x8<S>, value: f32) -> usize {
     lanes.simd_eq(value).to_bitmask().trailing_zeros() as usize % LANES
+}
+
+/// One point in a register, with a fourth lane of zero.
+#[inline(always)]
+pub(crate) fn narrow<S: Simd>(simd: S, point: &Vec3) -> f32x4<S> {
+    f32x4::load_array(simd, [point.x as f32, point.y as f32, point.z as f32, 0.0])
 }

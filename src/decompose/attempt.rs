@@ -1,13 +1,14 @@
 //! The stages in their order, and the repeated runs that exactness and `max_hulls` ask for.
 
+use fastrand::Rng;
 use rayon::prelude::*;
 
-
-use super::{part::Part, piece::Piece, recut::recut};
+use super::cluster::{Cluster, merit};
+use super::exact::may_fit_exactly;
 use super::plan::Job;
 use super::{dissolve::dissolve, finish::hulls_of, gauge::Gauge, merge::merge, split::split, walls::walls};
+use super::{part::Part, piece::Piece, recut::recut};
 use crate::geometry::Vec3;
-use super::exact::may_fit_exactly;
 use crate::hull::Hull;
 
 /// The search works to this share of the tolerance, which leaves the last check some room.
@@ -28,37 +29,53 @@ pub(super) struct Fit {
     pub within_tolerance: bool,
 }
 
+/// Splits, merges and dissolves.
+fn first_answer(search: &Job, whole: &Part, most_cuts: usize, rng: &mut Rng) -> Option<Vec<Cluster>> {
+    let lap = |name| crate::lap(if search.flats_only { "exact" } else { name });
+    let scale = crate::kn!("ANNEAL", 1.0);
+let clusters = if scale == 1.0 { split(search, whole.clone(), most_cuts, rng)? } else {
+ let other = Job { gauge: search.gauge.scaled(scale), ..search.clone() };
+ let first = dissolve(&other, merge(&other, split(&other, whole.clone(), most_cuts, rng)?), crate::kn!("ASWEEPS", 1.0) as usize, rng);
+ let mut all = Vec::new(); for c in first { all.extend(split(search, c.part, most_cuts, rng)?); } all };
+    lap("split");
+    search.control.reach(0.3).ok()?;
+    let clusters = merge(search, clusters);
+    lap("merge");
+    search.control.reach(0.4).ok()?;
+    Some(if search.disjoint { clusters } else { dissolve(search, clusters, search.plan.sweeps, rng) })
+}
+
 /// Searches by the gauge of `search`, and finishes the hulls by that of `job`.
 fn run(job: &Job, search: &Job, most_cuts: usize) -> Result<Fit, Failure> {
-    let search = Job { gauge: search.gauge.scaled(crate::kn!("WORK", HEADROOM)), ..search.clone() };
+    let search = Job { gauge: search.gauge.scaled(crate::kn!("WORK", 0.994)), ..search.clone() };
     let progress = |share: f32| job.control.reach(share).map_err(|_| Failure::GaveUp);
-    let rng = &mut fastrand::Rng::with_seed(crate::kn!("SEED", 0.0) as u64);
-let clusters = split(&search, Part::of(Piece::whole(job.gauge.solid)), most_cuts, rng).ok_or(Failure::GaveUp)?;
-let lap = |name| crate::lap(if search.flats_only { "exact" } else { name });
-    lap("split");
-    progress(0.35)?;
-    if !search.flats_only {
-        crate::add("n_split", clusters.len());
-    }
-    let clusters = merge(&search, clusters);
-    lap("merge");
-    if !search.flats_only {
-        crate::add("n_merge", clusters.len());
-    }
-    progress(0.45)?;
-    let mut clusters = if job.disjoint { clusters } else { dissolve(&search, clusters, search.plan.sweeps, rng) };
+    let lap = |name| crate::lap(if search.flats_only { "exact" } else { name });
+    let (whole, rng) =
+        (Part::of(Piece::whole(job.gauge.solid)), &mut Rng::with_seed(crate::kn!("SEED", 0.0) as u64));
+    let start = |index: usize| (if index == 0 { search.plan } else { search.plan.varied(rng) }, rng.fork());
+    let starts: Vec<_> = (0..search.plan.starts).map(start).collect();
+    let answer = |(plan, mut rng)| first_answer(&Job { plan, ..search.clone() }, &whole, most_cuts, &mut rng);
+    let mut clusters = starts
+        .into_par_iter()
+        .with_max_len(1)
+        .filter_map(answer)
+        .min_by_key(|clusters| merit(clusters))
+        .ok_or(Failure::GaveUp)?;
     lap("dissolve");
-let rounds = if job.disjoint || search.flats_only { 0 } else { search.plan.recuts };
-for round in 1..=rounds {
-    clusters = recut(&search, clusters, rng);
-    if round % crate::kn!("EVERY", 4.0) as usize == 0 { clusters = dissolve(&search, clusters, 1, rng); }
-    progress(0.5 + 0.35 * round as f32 / rounds as f32)?;
-}
-lap("recut");
+    let rounds = if job.disjoint { 0 } else { search.plan.recuts };
+    for round in 1..=rounds {
+        progress(0.5 + 0.35 * round as f32 / rounds as f32)?;
+        clusters = recut(&search, clusters, rng);
+        if round % crate::kn!("EVERY", 4.0) as usize == 0 {
+            clusters = dissolve(&search, clusters, 1, rng);
+        }
+    }
+    lap("recut");
     progress(0.85)?;
     clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.part.cloud.len()));
     let finished = clusters.par_iter().with_max_len(1).map(|cluster| {
-        let walls = walls(job, &cluster.part, clusters.iter().map(|other| &other.part)).ok_or(cluster.part.bounds.centre())?;
+        let walls = walls(job, &cluster.part, clusters.iter().map(|other| &other.part))
+            .ok_or(cluster.part.bounds.centre())?;
         hulls_of(job, &cluster.part, &walls, &cluster.wrap.polytope.faces)
     });
     let hulls: Result<Vec<_>, Vec3> = finished.collect::<Vec<_>>().into_iter().collect();

@@ -26,7 +26,11 @@ impl<'a> Board<'a> {
     }
 
     pub fn get_mut(&mut self, slot: usize) -> Option<&mut Cluster> {
-        self.changes.entry(slot).or_insert_with(|| self.slots[slot].clone().map(Arc::new)).as_mut().map(Arc::make_mut)
+        self.changes
+            .entry(slot)
+            .or_insert_with(|| self.slots[slot].clone().map(Arc::new))
+            .as_mut()
+            .map(Arc::make_mut)
     }
 
     pub fn set(&mut self, slot: usize, cluster: Option<Cluster>) {

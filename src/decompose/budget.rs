@@ -18,7 +18,7 @@ const FULLEST_BOX: f64 = 0.2;
 pub(super) fn spacing(params: &Params, limit: f64) -> f64 {
     // Finer voxels cost more than the exact queries that they save, and coarser ones miss cavities.
     let chosen =
-        (limit / crate::kn!("GRID", 1.5)).clamp(crate::kn!("GRIDMIN", 0.008), crate::kn!("GRIDMAX", 0.02));
+        (limit / crate::kn!("GRID", 1.4)).clamp(crate::kn!("GRIDMIN", 0.008), crate::kn!("GRIDMAX", 0.02));
     params.resolution.map_or(chosen, |count| 1.0 / count as f64)
 }
 

@@ -7,11 +7,11 @@
 use fastrand::Rng;
 
 use super::gauge::Gauge;
+use super::part::Part;
 use super::wrap::Misfit;
 use crate::geometry::{HalfSpace, Vec3, random_direction, unit};
 use crate::hull::Polytope;
 use crate::mesh::Sample;
-use super::part::Part;
 
 /// Offsets tried along each direction.
 pub(super) const SLABS: usize = 32;
@@ -48,7 +48,8 @@ impl Chords {
     ) -> Self {
         let samples = part.sample(count, rng);
         let mut set = Self { on_surface: samples.len(), samples, chords: Vec::new() };
-        let (floor, cap, power) = (crate::kn!("FLOOR", 0.45), crate::kn!("CAP", 3.0), crate::kn!("POWER", 0.5));
+        let (floor, cap, power) =
+            (crate::kn!("FLOOR", 0.45), crate::kn!("CAP", 3.0), crate::kn!("POWER", 0.5));
         let weigh = |point: Vec3| {
             let limit = gauge.limit_at(&point);
             ((gauge.solid.estimate(&point, limit) / limit - floor).clamp(0.0, cap)).powf(power) as f32

@@ -35,20 +35,28 @@ impl Cluster {
     pub fn probes(&self) -> &[Vec3] {
         self.probes.get_or_init(|| {
             let samples = self.part.sample(PROBES, &mut fastrand::Rng::with_seed(0));
-            if samples.is_empty() { self.wrap.polytope.points.clone() } else { samples.iter().map(|sample| sample.point).collect() }
+            if samples.is_empty() {
+                self.wrap.polytope.points.clone()
+            } else {
+                samples.iter().map(|sample| sample.point).collect()
+            }
         })
     }
 
     /// Whether no line from the hull to `point` plainly strays from the solid.
     pub fn sees(&self, gauge: &Gauge, point: &Vec3) -> bool {
         let corners = &self.wrap.polytope.points;
-        corners.iter().step_by(corners.len() / SIGHT_LINES + 1).all(|corner| gauge.condemns(&((corner + point) * 0.5)).is_none())
+        corners
+            .iter()
+            .step_by(corners.len() / SIGHT_LINES + 1)
+            .all(|corner| !gauge.condemns(&((corner + point) * 0.5)))
     }
 
     /// The wrap of this cluster and `cloud` together, if that fits.
     pub fn wrap_with(&self, gauge: &Gauge, cloud: &Cloud, bounds: &Bounds) -> Option<Wrap> {
         let way = unit(bounds.centre() - self.part.bounds.centre());
-        self.sees(gauge, &cloud.support(&way).1).then(|| self.wrap.extended(gauge, &self.part.cloud, cloud, &way))?
+        self.sees(gauge, &cloud.support(&way).1)
+            .then(|| self.wrap.extended(gauge, &self.part.cloud, cloud, &way))?
     }
 
     /// Takes in `pieces`, given the `wrap` that holds them too.
@@ -56,4 +64,12 @@ impl Cluster {
         self.part.extend(pieces);
         (self.wrap, self.probes) = (wrap, OnceLock::new());
     }
+}
+
+/// Lower is better: fewer hulls, and then less volume in them.
+pub(super) fn merit(clusters: &[Cluster]) -> (usize, u64) {
+    (
+        clusters.len(),
+        clusters.iter().map(|cluster| cluster.wrap.polytope.volume().abs()).sum::<f64>().to_bits(),
+    )
 }

@@ -3,12 +3,11 @@
 //! Along a tube or around a ring, each hull has a little slack that is no use alone. Passing the
 //! cut-off end from hull to hull gathers it, and the end shrinks until it is gone.
 
-
 use fastrand::Rng;
 
 use super::cluster::Cluster;
-use super::{part::Part, piece::Cut};
 use super::plan::Job;
+use super::{part::Part, piece::Cut};
 use crate::geometry::{HalfSpace, Vec3, argmax, mean, random_direction, unit};
 
 /// Where a cluster would have to be cut, as far as its probes tell.
@@ -37,12 +36,24 @@ pub(super) fn plan_trim(job: &Job, host: &Cluster, anchors: &[Vec3], rng: &mut R
     let trim = |normal: Vec3| {
         let offset = blinded.iter().map(|point| normal.dot(point)).fold(f64::MAX, f64::min);
         let gone = probes.iter().filter(|probe| normal.dot(probe) >= offset).count();
-        Trim { kept: HalfSpace { normal, offset }, area: host.part.area() * (gone as f64 + 0.5) / probes.len() as f64 }
+        Trim {
+            kept: HalfSpace { normal, offset },
+            area: host.part.area() * (gone as f64 + 0.5) / probes.len() as f64,
+        }
     };
     let away = [origin, mean(probes)].map(|from| unit(mean(&blinded) - from));
     // Cuts that bound the cluster now are likely to suit its next neighbour.
-    let old_cuts = host.part.pieces.iter().take(3).flat_map(|piece| piece.cell.cuts.iter().rev().take(4)).map(|cut| cut.normal);
-    let normals = old_cuts.filter(|normal| normal.dot(&away[0]) > 0.0).chain(away).filter(|normal| *normal != Vec3::zeros());
+    let old_cuts = host
+        .part
+        .pieces
+        .iter()
+        .take(3)
+        .flat_map(|piece| piece.cell.cuts.iter().rev().take(4))
+        .map(|cut| cut.normal);
+    let normals = old_cuts
+        .filter(|normal| normal.dot(&away[0]) > 0.0)
+        .chain(away)
+        .filter(|normal| *normal != Vec3::zeros());
     let mut best = argmax(normals.map(trim), |trim| -trim.area)?;
     for _ in 0..crate::kn!("TURNS", 10.0) as usize {
         let turned = trim(unit(best.kept.normal + random_direction(rng) * crate::kn!("TURN", 0.4)));
@@ -56,13 +67,20 @@ pub(super) fn plan_trim(job: &Job, host: &Cluster, anchors: &[Vec3], rng: &mut R
 /// The cluster of `guests` and what is left of `host`, and the pieces that were cut off.
 pub(super) fn displace(job: &Job, host: &Cluster, guests: &Part, trim: &Trim) -> Option<(Cluster, Part)> {
     let depth = -trim.kept.height(&host.part.cloud.support(&-trim.kept.normal).1);
-    for step in 0..crate::kn!("STEPS", 4.0) as usize {
-        let retreat = depth * (crate::kn!("BACK", 0.02) + crate::kn!("STRIDE", 0.04) * (step * (step + 1) / 2) as f64);
-        let [mut kept, loose] = host.part.cut(job.gauge.solid, &Cut::at(trim.kept.raised(-retreat)));
+    let attempt = |retreat: f64| {
+        let [mut kept, loose] = host.part.cut(job.gauge.solid, &Cut::at(trim.kept.raised(-retreat * depth)));
         kept.extend(guests.pieces.iter().cloned());
-        if let Some(cluster) = Cluster::of(&job.gauge, kept) {
-            return Some((cluster, loose));
+        Some((Cluster::of(&job.gauge, kept)?, loose))
+    };
+    // Most hosts are hopeless, and the deepest cut shows that at once.
+    let (mut shallow, mut deep) = (crate::kn!("SHALLOW", 0.0), crate::kn!("DEEP", 0.4));
+    let mut best = attempt(deep)?;
+    for _ in 0..crate::kn!("STEPS", 3.0) as usize {
+        let middle = shallow + crate::kn!("BIAS", 0.35) * (deep - shallow);
+        match attempt(middle) {
+            Some(better) => (best, deep) = (better, middle),
+            None => shallow = middle,
         }
     }
-    None
+    Some(best)
 }

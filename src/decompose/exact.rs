@@ -12,7 +12,8 @@ pub(super) fn may_fit_exactly(surface: &Surface, count: usize) -> bool {
     let mut planes = Vec::new();
     for corners in surface.iter() {
         let plane = HalfSpace::through(&corners[0], unit(area_vector(&corners)));
-        let key = [plane.normal.x, plane.normal.y, plane.normal.z, plane.offset].map(|value| (value * 251.0 + 512.37) as u16);
+        let key = [plane.normal.x, plane.normal.y, plane.normal.z, plane.offset]
+            .map(|value| (value * 251.0 + 512.37) as u16);
         let unnamed = names.len();
         planes.push((plane, *names.entry(key).or_insert(unnamed)));
         if names.len() > 40 * count + 64 {

@@ -1,9 +1,8 @@
 //! From a cluster to a real hull: within the caps, covering every point, and checked once more.
 
-
 use super::gauge::Verdict;
-use super::{part::Part, piece::Cut};
 use super::plan::Job;
+use super::{part::Part, piece::Cut};
 use crate::geometry::{Axes, Bounds, HalfSpace, Vec3};
 use crate::hull::{Face, Hull, Simplifier, thickened, widen_wire};
 use crate::solid::Excess;
@@ -17,12 +16,14 @@ pub(super) fn hull_of(job: &Job, part: &Part, walls: &[HalfSpace], proof: &[Face
     let points = part.points();
     let (axes, mut trouble) = (Axes::of_points(&points), points[0]);
     let mut points = thickened(points, &axes, job.thickness);
-if points.len() > job.caps.vertices { widen_wire(&mut points, &axes, job.thickness); }
+    if points.len() > job.caps.vertices {
+        widen_wire(&mut points, &axes, job.thickness);
+    }
     let simplifier = Simplifier::new(&points, &axes);
     let mut walls = walls.to_vec();
     for _ in 0..TRIMS {
         let hull = job.caps.enclose(&simplifier, &walls, 0.2 * job.gauge.finest()).ok_or(trouble)?;
-        let excesses = excesses(job, &hull);
+        let excesses = if job.gauge.is_crumb(&Bounds::of(&hull.points()).grown(-0.3 * job.thickness)) { Vec::new() } else { excesses(job, &hull) };
         if excesses.is_empty() {
             return Ok(hull);
         }
@@ -31,7 +32,17 @@ if points.len() > job.caps.vertices { widen_wire(&mut points, &axes, job.thickne
         for excess in excesses {
             trouble = excess.point;
             if walls[known..].iter().all(|wall| wall.height(&trouble) <= 0.0) {
-                walls.push(simplifier.wall_against(&trouble, proof.iter().map(|face| face.plane.normal)).ok_or_else(|| { crate::count("inside"); if crate::kn!("DBG",0.0)>0.0 { eprintln!("inside {} {}", excess.distance / job.gauge.limit, walls.len()); } trouble })?);
+                walls.push(
+                    simplifier
+                        .wall_against(&trouble, proof.iter().map(|face| face.plane.normal))
+                        .ok_or_else(|| {
+                            crate::count("inside");
+                            if crate::kn!("DBG", 0.0) > 0.0 {
+                                eprintln!("inside {} {}", excess.distance / job.gauge.limit, walls.len());
+                            }
+                            trouble
+                        })?,
+                );
             }
         }
     }
@@ -51,7 +62,12 @@ fn excesses(job: &Job, hull: &Hull) -> Vec<Excess> {
 }
 
 /// As few hulls as `part` needs: one, unless the caps or a narrow miss force a cut.
-pub(super) fn hulls_of(job: &Job, part: &Part, walls: &[HalfSpace], proof: &[Face]) -> Result<Vec<Hull>, Vec3> {
+pub(super) fn hulls_of(
+    job: &Job,
+    part: &Part,
+    walls: &[HalfSpace],
+    proof: &[Face],
+) -> Result<Vec<Hull>, Vec3> {
     let trouble = match hull_of(job, part, walls, proof) {
         Ok(hull) => return Ok(vec![hull]),
         Err(trouble) => trouble,
@@ -63,7 +79,7 @@ pub(super) fn hulls_of(job: &Job, part: &Part, walls: &[HalfSpace], proof: &[Fac
     }
     let cut = Cut::halving(&points);
     let halves = part.cut(job.gauge.solid, &cut);
-let mut hulls = Vec::new();
+    let mut hulls = Vec::new();
     for (half, side) in halves.iter().zip(cut.plane.both_sides()) {
         if half.is_empty() {
             return Err(trouble);

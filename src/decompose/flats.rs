@@ -1,8 +1,8 @@
 //! Cuts along a part's flat faces. Only those can part boards and blocks exactly.
 
 use super::chords::Chords;
-use super::{part::Part, piece::Cut};
 use super::plan::Job;
+use super::{part::Part, piece::Cut};
 use crate::geometry::{EPSILON, HalfSpace, Vec3, area_vector, mean, unit};
 
 /// How far from one plane a flat face may stray. Files often keep only five or six digits.
@@ -56,7 +56,8 @@ pub(super) fn flat_cuts(job: &Job, part: &Part, chords: &Chords) -> Vec<Cut> {
 pub(super) fn snapped(part: &Part, cut: Cut) -> Cut {
     let in_plane =
         |corners: &[Vec3; 3]| corners.iter().all(|corner| cut.plane.height(corner).abs() <= cut.band);
-    let faces = part.triangles()
+    let faces = part
+        .triangles()
         .filter(in_plane)
         .filter(|corners| unit(area_vector(corners)).dot(&cut.plane.normal) > 0.99);
     let faces: Vec<[Vec3; 3]> = faces.collect();

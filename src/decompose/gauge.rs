@@ -1,6 +1,6 @@
 //! The tolerances, as one test of a face against the solid.
 
-use crate::geometry::Vec3;
+use crate::geometry::{Bounds, Vec3};
 use crate::solid::{Excess, Solid, Zone};
 
 #[derive(Clone)]
@@ -28,6 +28,12 @@ impl Gauge<'_> {
         self.zones.iter().map(|(_, limit)| *limit).fold(self.limit, f64::min)
     }
 
+    /// Whether points of the solid within `bounds` are so close that their hull fits unseen.
+    /// Every split ends here at the latest.
+    pub fn is_crumb(&self, bounds: &Bounds) -> bool {
+        bounds.diagonal() < 0.5 * self.finest()
+    }
+
     pub fn limit_at(&self, point: &Vec3) -> f64 {
         let holding = self.zones.iter().filter(|(zone, limit)| zone.distance(point) <= 0.2 * limit);
         holding.map(|(_, limit)| *limit).fold(self.limit, f64::min)
@@ -51,20 +57,15 @@ impl Gauge<'_> {
 
     /// A cheap test that never condemns a point wrongly, but misses some that are too far.
     #[inline]
-    pub fn condemns(&self, point: &Vec3) -> Option<Excess> {
-        if self.solid.rough_distance(point) <= 1.1 * self.limit {
-            return None;
-        }
-        crate::tick(5);
-let distance = self.solid.distance(point);
-        (distance > self.limit).then_some(Excess { point: *point, distance })
+    pub fn condemns(&self, point: &Vec3) -> bool {
+        self.solid.is_plainly_beyond(point, self.limit)
     }
 
     /// A cheap test that may err either way.
     #[inline]
     pub fn seems_too_far(&self, point: &Vec3) -> bool {
         let limit = self.limit_at(point);
-        self.solid.estimate(point, limit) > crate::kn!("SEEMS", 1.05) * limit
+        self.solid.estimate(point, limit) > crate::kn!("SEEMS", 0.92) * limit
     }
 
     /// A pocket of space, too far from the solid, that a convex set encloses.

@@ -20,7 +20,10 @@ pub(super) fn merge(job: &Job, clusters: Vec<Cluster>) -> Vec<Cluster> {
     let mut changed = vec![true; slots.len()];
     let mut offers: Vec<Offer> = Vec::new();
     while changed.contains(&true) && !job.control.is_cancelled() {
-        let mut pairs = near_pairs(&slots, crate::kn!("MERGEGAP", 2.0) * job.gauge.limit);
+        let mut pairs = near_pairs(
+            &slots,
+            if slots.len() <= 24 { 1.0 } else { crate::kn!("MERGEGAP", 2.0) * job.gauge.limit },
+        );
         pairs.retain(|&[a, b]| changed[a] || changed[b]);
         offers.retain(|offer| offer.pair.iter().all(|&index| !changed[index] && slots[index].is_some()));
         offers.par_extend(pairs.par_iter().filter_map(|&pair| offer(job, &slots, pair)));
@@ -28,12 +31,17 @@ pub(super) fn merge(job: &Job, clusters: Vec<Cluster>) -> Vec<Cluster> {
 
         // A pair joins when each is the other's best offer, which is what a greedy queue would do.
         changed.fill(false);
-if job.disjoint { offers.retain(|offer| stays_apart(job, &slots, offer.pair)); }
-let mut spoken_for = vec![false; slots.len()];
-for Offer { pair: [keeper, guest], wrap, .. } in &offers {
+        if job.disjoint {
+            offers.retain(|offer| stays_apart(job, &slots, offer.pair));
+        }
+        let mut spoken_for = vec![false; slots.len()];
+        for Offer { pair: [keeper, guest], wrap, .. } in &offers {
             let free = !spoken_for[*keeper] && !spoken_for[*guest];
             (spoken_for[*keeper], spoken_for[*guest]) = (true, true);
-            if free && stays_apart(job, &slots, [*keeper, *guest]) && let (Some(taken), Some(cluster)) = (slots[*guest].take(), &mut slots[*keeper]) {
+            if free
+                && stays_apart(job, &slots, [*keeper, *guest])
+                && let (Some(taken), Some(cluster)) = (slots[*guest].take(), &mut slots[*keeper])
+            {
                 cluster.absorb(taken.part.pieces, wrap.clone());
                 changed[*keeper] = true;
             }
@@ -47,14 +55,19 @@ fn offer(job: &Job, slots: &[Option<Cluster>], [a, b]: [usize; 2]) -> Option<Off
     let pair = if volumes[0] >= volumes[1] { [a, b] } else { [b, a] };
     let (keeper, guest) = (slots[pair[0]].as_ref()?, slots[pair[1]].as_ref()?);
     let wrap = keeper.wrap_with(&job.gauge, &guest.part.cloud, &guest.part.bounds)?;
-if job.caps.are_tight() && !job.can_finish(&joined(keeper, guest), &wrap) { return None; }
+    if job.caps.are_tight() && !job.can_finish(&joined(keeper, guest), &wrap) {
+        return None;
+    }
     Some(Offer { pair, added_volume: wrap.polytope.volume() - volumes[0] - volumes[1], wrap })
 }
 
 /// The pairs of clusters whose boxes are within `gap` of each other.
 fn near_pairs(slots: &[Option<Cluster>], gap: f64) -> Vec<[usize; 2]> {
-    let mut boxes: Vec<_> =
-        slots.iter().enumerate().filter_map(|(index, slot)| Some((index, slot.as_ref()?.part.bounds))).collect();
+    let mut boxes: Vec<_> = slots
+        .iter()
+        .enumerate()
+        .filter_map(|(index, slot)| Some((index, slot.as_ref()?.part.bounds)))
+        .collect();
     boxes.sort_by(|a, b| a.1.min.x.total_cmp(&b.1.min.x));
     let mut pairs = Vec::new();
     for (at, (a, bounds)) in boxes.iter().enumerate() {

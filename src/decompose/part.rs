@@ -82,7 +82,10 @@ impl Part {
             let holds = |side: &HalfSpace| side.height(&piece.cloud.support(&side.normal).1) < -cut.band;
             match cut.plane.both_sides().iter().position(holds) {
                 Some(half) => halves[half].extend([piece.clone()]),
-                None => halves.iter_mut().zip(piece.cut(solid, cut)).for_each(|(half, piece)| half.extend(piece.map(Arc::new))),
+                None => halves
+                    .iter_mut()
+                    .zip(piece.cut(solid, cut))
+                    .for_each(|(half, piece)| half.extend(piece.map(Arc::new))),
             }
         }
         halves
@@ -91,16 +94,22 @@ impl Part {
     /// The part in groups that do not touch.
     pub fn islands(self, solid: &Solid) -> Vec<Self> {
         if let [piece] = &self.pieces[..] {
-            return piece.islands(solid).map_or_else(|| vec![self.clone()], |islands| islands.into_iter().map(Self::of).collect());
+            return piece
+                .islands(solid)
+                .map_or_else(|| vec![self.clone()], |islands| islands.into_iter().map(Self::of).collect());
         }
         let mut sets = DisjointSets::new(self.pieces.len());
         for (a, piece) in (0..).zip(&self.pieces) {
-            let touching = (0..a).filter(|&b| piece.bounds.gap(&self.pieces[b as usize].bounds) < 100.0 * EPSILON);
+            let touching =
+                (0..a).filter(|&b| piece.bounds.gap(&self.pieces[b as usize].bounds) < 100.0 * EPSILON);
             touching.for_each(|b| sets.join(a, b));
         }
         let (labels, count) = sets.into_labels();
         let mut islands = vec![Self::from_iter([]); count];
-        self.pieces.into_iter().zip(labels).for_each(|(piece, label)| islands[label as usize].extend([piece]));
+        self.pieces
+            .into_iter()
+            .zip(labels)
+            .for_each(|(piece, label)| islands[label as usize].extend([piece]));
         islands
     }
 }

@@ -28,7 +28,8 @@ impl Cut {
     pub fn halving(points: &[Vec3]) -> Self {
         let normal = Axes::widest(&points.iter().step_by(points.len() / 48 + 1).copied().collect::<Vec<_>>());
         let reaches = points.iter().map(|point| normal.dot(point));
-        let (low, high) = reaches.fold((f64::MAX, f64::MIN), |(low, high), reach| (low.min(reach), high.max(reach)));
+        let (low, high) =
+            reaches.fold((f64::MAX, f64::MIN), |(low, high), reach| (low.min(reach), high.max(reach)));
         Self::at(HalfSpace { normal, offset: 0.5 * (low + high) })
     }
 }
@@ -55,7 +56,16 @@ impl Piece {
 
     fn new(surface: Surface, cell: Cell, held: Vec<bool>, voxels: VoxelSet) -> Self {
         let (cloud, bounds) = (Cloud::default(), Bounds::EMPTY);
-        let mut piece = Self { surface, cell, held, voxels, cloud, bounds, area: OnceLock::new(), halves: OnceLock::new() };
+        let mut piece = Self {
+            surface,
+            cell,
+            held,
+            voxels,
+            cloud,
+            bounds,
+            area: OnceLock::new(),
+            halves: OnceLock::new(),
+        };
         let points: Vec<Vec3> = piece.points().collect();
         piece.cloud = Cloud::new(&points);
         piece.bounds = piece.cloud.bounds();
@@ -80,12 +90,17 @@ impl Piece {
     pub fn cut(&self, solid: &Solid, cut: &Cut) -> [Option<Self>; 2] {
         let piece = |surface: Surface, side: HalfSpace| {
             let cell = self.cell.clipped(&side);
-            let kept = self.cell.corners.iter().zip(&self.held).filter(|(corner, _)| side.height(&corner.position) <= 0.0);
+            let kept = self.cell.corners.iter().zip(&self.held).filter(|(corner, _)| corner.is_within(&side));
             let mut held = Vec::with_capacity(cell.corners.len());
             held.extend(kept.map(|(_, held)| *held));
             let centre = cell.centre();
-            held.extend(cell.corners[held.len()..].iter().map(|corner| self.holds(solid, &corner.position, &centre, cut.band)));
-            Self::new(surface, cell, held, self.voxels.sliced(&solid.voxels.grid, &side, cut.band)).unless_empty()
+            held.extend(
+                cell.corners[held.len()..]
+                    .iter()
+                    .map(|corner| self.holds(solid, &corner.position, &centre, cut.band)),
+            );
+            Self::new(surface, cell, held, self.voxels.sliced(&solid.voxels.grid, &side, cut.band))
+                .unless_empty()
         };
         let [below, above] = split_surface(&self.surface, &cut.plane, cut.band);
         [piece(below, cut.plane), piece(above, cut.plane.flipped())]
@@ -94,7 +109,7 @@ impl Piece {
     /// A corner may lie in a face of the solid, so the test is made a little way into the cell.
     fn holds(&self, solid: &Solid, corner: &Vec3, centre: &Vec3, band: f64) -> bool {
         let way = centre - corner;
-        self.bounds.grown(2.0 * band).contains(&Bounds::of([corner]))
+        self.bounds.grown(2.0 * band).holds(corner)
             && self.voxels.contains(solid.voxels.grid.locate(corner))
             && solid.contains(&(corner + unit(way) * (32.0 * band).min(way.norm())))
     }
@@ -105,7 +120,8 @@ impl Piece {
         let mut latest = 0;
         let mut island_of = |point: &Vec3| {
             let voxel = solid.voxels.grid.locate(point);
-            latest = [latest].into_iter().chain(0..sets.len()).find(|&island| sets[island].contains(voxel))?;
+            latest =
+                [latest].into_iter().chain(0..sets.len()).find(|&island| sets[island].contains(voxel))?;
             Some(latest)
         };
         let Surface { positions, triangles } = &self.surface;
@@ -116,8 +132,11 @@ impl Piece {
             triangle.iter().for_each(|&vertex| labels[vertex as usize] = Some(island));
             groups[island].push(*triangle);
         }
-        let owner = |(corner, held): (&CellCorner, &bool)| if *held { island_of(&corner.position).map(Some) } else { Some(None) };
-        let owners: Vec<Option<usize>> = self.cell.corners.iter().zip(&self.held).map(owner).collect::<Option<_>>()?;
+        let owner = |(corner, held): (&CellCorner, &bool)| {
+            if *held { island_of(&corner.position).map(Some) } else { Some(None) }
+        };
+        let owners: Vec<Option<usize>> =
+            self.cell.corners.iter().zip(&self.held).map(owner).collect::<Option<_>>()?;
         let piece = |(island, (voxels, triangles)): (usize, (VoxelSet, Vec<[u32; 3]>))| {
             let surface = Surface::gather(triangles, positions.len(), |vertex| positions[vertex]);
             let held = owners.iter().map(|owner| *owner == Some(island)).collect();

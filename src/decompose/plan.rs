@@ -1,9 +1,9 @@
 //! One attempt's settings: the caller's, turned into the working frame and into amounts of search.
 
-use super::{part::Part, wrap::Wrap};
 use super::finish::hull_of;
 use super::gauge::Gauge;
 use super::params::Effort;
+use super::{part::Part, wrap::Wrap};
 use crate::geometry::Vec3;
 use crate::hull::Caps;
 use crate::{Control, knob};
@@ -23,25 +23,46 @@ pub(super) struct Plan {
     pub finalists: usize,
     /// Passes of dissolving.
     pub sweeps: usize,
-/// Rounds of solving groups of hulls afresh.
-pub recuts: usize,
-/// Displacements tried for each hull in a pass.
-pub chain: usize,
-pub root: f32,
+    /// Separate runs, of which the best is kept.
+    pub starts: usize,
+    /// Rounds of solving groups of hulls afresh.
+    pub recuts: usize,
+    /// Displacements tried for each hull in a pass.
+    pub chain: usize,
+    pub flat_bonus: f64,
+    pub volume_weight: f64,
     /// The ratio to within which the tolerance that meets `max_hulls` is sought.
     pub cap_precision: f64,
 }
 
 impl Plan {
+    pub fn varied(&self, rng: &mut fastrand::Rng) -> Self {
+        if crate::kn!("VARY", 1.0) == 0.0 {
+            return *self;
+        }
+        Self {
+            flat_bonus: self.flat_bonus * rng.f64(),
+            volume_weight: 2.0 * self.volume_weight * rng.f64() * rng.f64(),
+            finalists: rng.usize(1..=self.finalists),
+            refinements: rng.usize(..=10),
+            ..*self
+        }
+    }
+
     pub fn of(_effort: Effort) -> Self {
         let k = |name, default| knob(name, default) as usize;
         Self {
-            samples: k("SAMPLES", 128.0),
+            samples: k("SAMPLES", 96.0),
             directions: k("DIRS", 18.0),
             flats: k("FLATS", 12.0),
             refinements: k("REFINE", 2.0),
-            finalists: k("FINAL", 4.0),
-            cap_precision: 1.03, recuts: k("RECUTS", 0.0), chain: k("CHAIN", 8.0), root: knob("ROOT", 0.0) as f32,
+            finalists: k("FINAL", 3.0),
+            cap_precision: 1.03,
+            starts: k("STARTS", 1.0),
+            recuts: k("RECUTS", 0.0),
+            chain: k("CHAIN", 5.0),
+            flat_bonus: knob("FLATBONUS", 0.25),
+            volume_weight: knob("VOLUME", 3.0),
             sweeps: k("SWEEPS", 2.0),
         }
     }

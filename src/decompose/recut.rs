@@ -6,7 +6,7 @@
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::cluster::Cluster;
+use super::cluster::{Cluster, merit};
 use super::merge::{merge, neighbours};
 use super::part::Part;
 use super::plan::Job;
@@ -15,20 +15,21 @@ use super::{dissolve::dissolve, split::split};
 pub(super) fn recut(job: &Job, clusters: Vec<Cluster>, rng: &mut Rng) -> Vec<Cluster> {
     let groups = groups(job, clusters, rng);
     let improve = |(group, mut rng): (Vec<Cluster>, Rng)| {
-        let tries: Vec<Rng> = (0..crate::kn!("TRIALS", 1.0) as usize).map(|_| rng.fork()).collect();
-        let fresh: Vec<_> = tries.into_par_iter().filter_map(|mut rng| solve(job, &group, &mut rng)).collect();
-        let cost = |clusters: &Vec<Cluster>| (clusters.len(), clusters.iter().map(|cluster| cluster.wrap.polytope.volume()).sum::<f64>().to_bits());
-        [group].into_iter().chain(fresh).min_by_key(cost).unwrap_or_default()
+        solve(job, &group, &mut rng).filter(|fresh| merit(fresh) < merit(&group)).unwrap_or(group)
     };
     groups.into_par_iter().with_max_len(1).flat_map_iter(improve).collect()
 }
 
 fn solve(job: &Job, group: &[Cluster], rng: &mut Rng) -> Option<Vec<Cluster>> {
-    if group.len() < 2 {
+    if group.len() < 2
+        || group.iter().map(|cluster| cluster.part.pieces.len()).sum::<usize>()
+            > crate::kn!("CRUMBS", 100.0) as usize * group.len()
+    {
         return None;
     }
     let whole: Part = group.iter().flat_map(|cluster| cluster.part.pieces.iter().cloned()).collect();
-    let merged = merge(job, split(job, whole, 4 * group.len(), rng)?);
+    let varied = Job { plan: job.plan.varied(rng), ..job.clone() };
+    let merged = merge(job, split(&varied, whole, 4 * group.len(), rng)?);
     Some(dissolve(job, merged, crate::kn!("SUBSWEEPS", 2.0) as usize, rng))
 }
 
@@ -42,10 +43,20 @@ fn groups(job: &Job, clusters: Vec<Cluster>, rng: &mut Rng) -> Vec<(Vec<Cluster>
     for seed in seeds {
         let Some(first) = slots[seed].take() else { continue };
         let size = rng.usize(crate::kn!("GMIN", 3.0) as usize..=crate::kn!("GMAX", 8.0) as usize);
-        let (mut bounds, mut group, mut frontier) = (first.part.bounds, vec![first], neighbours[seed].clone());
+        let (mut bounds, mut group, mut frontier) =
+            (first.part.bounds, vec![first], neighbours[seed].clone());
         while group.len() < size {
-            let growth = |&slot: &usize| Some((slot, slots[slot].as_ref()?.part.bounds.union(&bounds).diagonal() * (1.0 + crate::kn!("GNOISE", 0.3) * rng.f64())));
-            let Some((next, _)) = frontier.iter().filter_map(growth).min_by(|a, b| a.1.total_cmp(&b.1)) else { break };
+            let growth = |&slot: &usize| {
+                Some((
+                    slot,
+                    slots[slot].as_ref()?.part.bounds.union(&bounds).diagonal()
+                        * (1.0 + crate::kn!("GNOISE", 0.3) * rng.f64()),
+                ))
+            };
+            let Some((next, _)) = frontier.iter().filter_map(growth).min_by(|a, b| a.1.total_cmp(&b.1))
+            else {
+                break;
+            };
             group.extend(slots[next].take().inspect(|cluster| bounds = bounds.union(&cluster.part.bounds)));
             frontier.extend(&neighbours[next]);
         }

@@ -8,8 +8,8 @@ use fastrand::Rng;
 
 use super::chords::{Chords, Remainder, SLABS};
 use super::flats::{FLATNESS, flat_cuts, snapped};
-use super::{part::Part, piece::Cut};
 use super::plan::Job;
+use super::{part::Part, piece::Cut};
 use crate::geometry::{Axes, HalfSpace, Vec3, argmax, random_direction, unit};
 
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ impl Ranking<'_> {
     /// The roots favour a cut that leaves one side finished over one that shares out the rest.
     #[inline]
     fn cost(&self, normal: &Vec3, Remainder { concavity, share_below }: Remainder) -> f64 {
-        let concavity = { let e = self.job.plan.root; f64::from((concavity[0] + e).sqrt() + (concavity[1] + e).sqrt() - e.sqrt()) / f64::from((1.0 + e).sqrt() ) * f64::from(1.0 + e.sqrt()) };
+        let concavity = f64::from(concavity[0].sqrt() + concavity[1].sqrt());
         let balance = f64::from((2.0 * share_below - 1.0).abs());
         concavity + self.job.alpha * balance + self.job.beta * normal.dot(&self.axis).abs()
     }
@@ -66,7 +66,7 @@ pub(super) fn best_cuts(
 
     let flats = flat_cuts(job, part, chords);
     let on_flat = |cut: &Cut| {
-        let cost = ranking.cost(&cut.plane.normal, chords.at(&cut.plane, cut.band)) - crate::kn!("FLATBONUS", 0.25);
+        let cost = ranking.cost(&cut.plane.normal, chords.at(&cut.plane, cut.band)) - job.plan.flat_bonus;
         Candidate { cut: *cut, cost, on_flat: true }
     };
     let mut found: Vec<Candidate> = flats.iter().map(on_flat).collect();
@@ -79,13 +79,14 @@ pub(super) fn best_cuts(
         }));
         let mut swept: Vec<Candidate> =
             normals.into_iter().filter_map(|normal| ranking.across(normal)).collect();
-        swept.iter_mut().take(6).for_each(|candidate| candidate.cost -= crate::kn!("AXISBONUS", 0.1));
+        swept.iter_mut().take(6).for_each(|candidate| candidate.cost -= 0.4 * job.plan.flat_bonus);
         if let Some(mut best) = argmax(swept.iter().copied(), |candidate| -candidate.cost) {
             for step in 0..job.plan.refinements {
                 let turn = random_direction(rng) * (0.4 - 0.3 * step as f64 / job.plan.refinements as f64);
                 let turned = ranking.across(unit(best.cut.plane.normal + turn));
-                best =
-                    turned.filter(|turned| turned.cost < best.cost - crate::kn!("TURNCOST", 0.005)).unwrap_or(best);
+                best = turned
+                    .filter(|turned| turned.cost < best.cost - crate::kn!("TURNCOST", 0.005))
+                    .unwrap_or(best);
             }
             swept.push(best);
         }

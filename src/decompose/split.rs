@@ -28,7 +28,8 @@ struct Judged {
 impl Judged {
     fn new(job: &Job, part: Part) -> Self {
         let hull = sketch(&part.cloud, Wrap::slack(&job.gauge).max(0.01 * part.bounds.diagonal()));
-        let fit = Wrap::prove(&job.gauge, hull.fork(), &part.cloud);
+        let crumb = job.gauge.is_crumb(&part.bounds);
+let fit = if crumb { Ok(Wrap::unproved(hull.fork())) } else { Wrap::prove(&job.gauge, hull.fork(), &part.cloud) };
         Self { volume: hull.volume(), fit: fit.map_err(|misfit| (hull, misfit)), part }
     }
 
@@ -54,15 +55,21 @@ pub(super) fn split(job: &Job, whole: Part, most_cuts: usize, rng: &mut Rng) -> 
 impl Splitter<'_> {
     fn split_all(&self, parts: Vec<Judged>, depth: usize, rng: &mut Rng) -> Option<Vec<Cluster>> {
         let tasks: Vec<_> = parts.into_iter().map(|part| (part, rng.fork())).collect();
-        let done: Option<Vec<_>> = tasks.into_par_iter().with_max_len(1).map(|(part, rng)| self.split(part, depth, rng)).collect();
+        let done: Option<Vec<_>> =
+            tasks.into_par_iter().with_max_len(1).map(|(part, rng)| self.split(part, depth, rng)).collect();
         Some(done?.into_iter().flatten().collect())
     }
 
-    fn split(&self, Judged { part, volume, fit }: Judged, depth: usize, mut rng: Rng) -> Option<Vec<Cluster>> {
+    fn split(
+        &self,
+        Judged { part, volume, fit }: Judged,
+        depth: usize,
+        mut rng: Rng,
+    ) -> Option<Vec<Cluster>> {
         let job = self.job;
         let failure = match fit {
             // A crumb that the caps cannot hold is left for the last stage to report.
-            Ok(wrap) if part.bounds.diagonal() < job.gauge.finest() || job.can_finish(&part, &wrap) => {
+            Ok(wrap) if job.gauge.is_crumb(&part.bounds) || job.can_finish(&part, &wrap) => {
                 return Some(vec![Cluster::new(part, wrap)]);
             }
             fit => fit.err(),
@@ -71,7 +78,9 @@ impl Splitter<'_> {
         self.allowance.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).ok()?;
 
         let searched = failure.filter(|_| depth < PATIENCE || depth % 2 == 1 || job.flats_only);
-        let parts = match searched.and_then(|(hull, misfit)| self.best_split(&part, volume, &hull, &misfit, &mut rng)) {
+        let parts = match searched
+            .and_then(|(hull, misfit)| self.best_split(&part, volume, &hull, &misfit, &mut rng))
+        {
             Some(parts) => parts,
             None if job.flats_only => return None,
             None => self.cut(&part, &Cut::halving(&part.points()))?,
@@ -86,16 +95,27 @@ impl Splitter<'_> {
     }
 
     /// Makes the few cuts that rank best, and keeps the one whose real hulls are best.
-    fn best_split(&self, part: &Part, volume: f64, hull: &Polytope, misfit: &Misfit, rng: &mut Rng) -> Option<Vec<Judged>> {
+    fn best_split(
+        &self,
+        part: &Part,
+        volume: f64,
+        hull: &Polytope,
+        misfit: &Misfit,
+        rng: &mut Rng,
+    ) -> Option<Vec<Judged>> {
         let job = self.job;
         let chords = Chords::new(&job.gauge, part, hull, misfit, job.plan.samples, rng);
-        let finalists = job.plan.finalists.min(1 + crate::kn!("DENSE", 10000.0) as usize / part.triangle_count().max(1));
+        let finalists =
+            job.plan.finalists.min(1 + crate::kn!("DENSE", 10000.0) as usize / part.triangle_count().max(1));
         let candidates = best_cuts(job, part, &chords, finalists, rng);
-        let tried: Vec<_> = candidates.par_iter().filter_map(|candidate| Some((candidate.cost, self.cut(part, &candidate.cut)?))).collect();
+        let tried: Vec<_> = candidates
+            .par_iter()
+            .filter_map(|candidate| Some((candidate.cost, self.cut(part, &candidate.cut)?)))
+            .collect();
         let cost = |(ranked, parts): &(f64, Vec<Judged>)| {
             let kept = parts.iter().map(|part| part.volume).sum::<f64>() / volume;
             let unfinished = parts.iter().filter(|part| part.fit.is_err()).count().min(2);
-            ranked + crate::kn!("VOLUME", 3.0) * kept + crate::kn!("UNFINISHED", 0.3) * unfinished as f64
+            ranked + job.plan.volume_weight * kept + crate::kn!("UNFINISHED", 0.3) * unfinished as f64
         };
         argmax(tried, |tried| -cost(tried)).map(|(_, parts)| parts)
     }

@@ -1,7 +1,7 @@
 //! The planes that keep disjoint hulls apart. They are cuts that were already made, and stay put.
 
-use super::part::Part;
 use super::flats::FLATNESS;
+use super::part::Part;
 use super::plan::Job;
 use crate::geometry::{HalfSpace, Vec3};
 
@@ -36,16 +36,14 @@ pub(super) fn walls<'a>(
 fn wall_between(own: &Part, other: &Part) -> Option<HalfSpace> {
     let cuts = [own, other].map(|part| &part.pieces[0].cell.cuts);
     let (wall, facing) = cuts[0].iter().zip(cuts[1]).find(|(ours, theirs)| ours != theirs)?;
-    let holds = |half: &HalfSpace, part: &Part| {
-        half.height(&part.cloud.support(&half.normal).1) <= 3.0 * FLATNESS
-    };
+    let holds =
+        |half: &HalfSpace, part: &Part| half.height(&part.cloud.support(&half.normal).1) <= 3.0 * FLATNESS;
     if holds(wall, own) && holds(facing, other) {
         return Some(*wall);
     }
     // Otherwise any cut of either will do, picked in an order that both agree on.
     let all = |part: &'_ Part| {
-        part
-            .pieces
+        part.pieces
             .iter()
             .flat_map(|piece| piece.cell.cuts.iter().flat_map(HalfSpace::both_sides))
             .collect::<Vec<_>>()

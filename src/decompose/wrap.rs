@@ -100,7 +100,7 @@ pub(super) fn sketch(cloud: &Cloud, slack: f64) -> Polytope {
 
 impl Wrap {
     pub fn slack(gauge: &Gauge) -> f64 {
-        crate::kn!("SLACK", 0.25) * gauge.limit
+        crate::kn!("SLACK", 0.2) * gauge.limit
     }
 
     /// Proves that the hull of `cloud` fits, starting from its `sketch`.
@@ -108,10 +108,14 @@ impl Wrap {
         Self { polytope: sketch, proved: Vec::new() }.settle(gauge, &[cloud], Vec::new())
     }
 
+    pub fn unproved(sketch: Polytope) -> Self {
+        Self { proved: vec![-1.0; sketch.faces.len()], polytope: sketch }
+    }
+
     /// The wrap of `old`, which this one wraps, and `new` together, if that fits.
     pub fn extended(&self, gauge: &Gauge, old: &Cloud, new: &Cloud, way: &Vec3) -> Option<Self> {
         crate::tick(3);
-let mut grown = Self { polytope: self.polytope.fork(), proved: self.proved.clone() };
+        let mut grown = Self { polytope: self.polytope.fork(), proved: self.proved.clone() };
         reach_out(&mut grown.polytope, new, way, Self::slack(gauge));
         let mut disturbed = Vec::new();
         for face in 0..self.proved.len() {
@@ -135,8 +139,12 @@ let mut grown = Self { polytope: self.polytope.fork(), proved: self.proved.clone
     #[inline]
     fn glance(&self, gauge: &Gauge, face: usize) -> Result<(), Misfit> {
         let [a, _, apex] = self.polytope.corners(face);
-        let misfit = |excess| Misfit { excess, facing: Some(self.polytope.faces[face].plane.normal) };
-        gauge.condemns(&((a + apex) * 0.5)).map_or(Ok(()), |excess| Err(misfit(excess)))
+        let point = (a + apex) * 0.5;
+        if !gauge.condemns(&point) {
+            return Ok(());
+        }
+        let excess = Excess { point, distance: gauge.solid.rough_distance(&point).min(2.0 * gauge.limit) };
+        Err(Misfit { excess, facing: Some(self.polytope.faces[face].plane.normal) })
     }
 
     /// Proves the `open` faces and all that have no proof yet, refining as needed.
@@ -167,7 +175,9 @@ let mut grown = Self { polytope: self.polytope.fork(), proved: self.proved.clone
             }
             let room = overhang.height.max(0.0) * self.edge_factor(face) + 0.002 * gauge.finest();
             match gauge.judge(&self.polytope.corners(face), room) {
-                Verdict::Fits => self.proved[face] = (overhang.height.max(0.0) + 0.001 * gauge.finest()) as f32,
+                Verdict::Fits => {
+                    self.proved[face] = (overhang.height.max(0.0) + 0.001 * gauge.finest()) as f32
+                }
                 Verdict::Tight(_) if raise(&mut self.polytope, face, &overhang) => open.push(face),
                 Verdict::Tight(excess) | Verdict::Fails(excess) => {
                     return Err(Misfit { excess, facing: Some(self.polytope.faces[face].plane.normal) });

@@ -57,7 +57,12 @@ impl Bounds {
     }
 
     pub fn contains(&self, other: &Self) -> bool {
-        self.min <= other.min && other.max <= self.max
+        (0..3).all(|axis| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis])
+    }
+
+    #[inline]
+    pub fn holds(&self, point: &Vec3) -> bool {
+        self.contains(&Self { min: *point, max: *point })
     }
 
     /// The distance between the boxes; zero if they meet.

@@ -3,12 +3,20 @@
 //! Every corner lies on exactly three planes, and two corners that share two planes span an edge.
 //! Where more planes meet, corners coincide.
 
-use crate::geometry::{Bounds, HalfSpace, Vec3};
+use crate::geometry::{Bounds, EPSILON, HalfSpace, Vec3};
 
 #[derive(Clone, Copy)]
 pub(crate) struct CellCorner {
     pub position: Vec3,
     planes: [u32; 3],
+}
+
+impl CellCorner {
+    /// Whether a cut keeps this corner. Without the slack, rounding would scatter the corners of a
+    /// face to both sides of its own plane, and each such cut would multiply them.
+    pub fn is_within(&self, half: &HalfSpace) -> bool {
+        half.height(&self.position) <= 1e-5 * EPSILON
+    }
 }
 
 #[derive(Clone)]
@@ -33,18 +41,15 @@ impl Cell {
     pub fn clipped(&self, half: &HalfSpace) -> Self {
         let new_plane = BOX_PLANES + self.cuts.len() as u32;
         let mut corners = Vec::with_capacity(self.corners.len() + 4);
-        corners.extend(self.corners.iter().filter(|corner| half.height(&corner.position) <= 0.0));
+        corners.extend(self.corners.iter().filter(|corner| corner.is_within(half)));
         let kept = corners.len();
-        for gone in &self.corners {
+        for gone in self.corners.iter().filter(|corner| !corner.is_within(half)) {
             let high = half.height(&gone.position);
-            if high <= 0.0 {
-                continue;
-            }
             for index in 0..kept {
                 let CellCorner { position, planes } = corners[index];
                 let mut shared = planes.into_iter().filter(|plane| gone.planes.contains(plane));
                 if let (Some(first), Some(second)) = (shared.next(), shared.next()) {
-                    let low = half.height(&position);
+                    let low = half.height(&position).min(0.0);
                     let position = position + (gone.position - position) * (low / (low - high));
                     corners.push(CellCorner { position, planes: [first, second, new_plane] });
                 }

@@ -28,7 +28,8 @@ impl Cloud {
     pub fn new(points: &[Vec3]) -> Self {
         let pack = |chunk: &[Vec3]| {
             let mut block = Block::default();
-            (0..LANES).for_each(|lane| simd::set_lane(&mut block, lane, chunk.get(lane).unwrap_or(&chunk[0])));
+            (0..LANES)
+                .for_each(|lane| simd::set_lane(&mut block, lane, chunk.get(lane).unwrap_or(&chunk[0])));
             block
         };
         let mut cloud = Self { blocks: points.chunks(LANES).map(pack).collect(), ..Self::default() };
@@ -58,7 +59,8 @@ impl Cloud {
     pub fn bounds(&self) -> Bounds {
         let run = |index: usize| {
             let [centre, half] = &self.boxes[index / LANES];
-            let [centre, half] = [centre, half].map(|block| Vec3::from_fn(|axis, _| block[axis][index % LANES].into()));
+            let [centre, half] =
+                [centre, half].map(|block| Vec3::from_fn(|axis, _| block[axis][index % LANES].into()));
             Bounds { min: centre - half, max: centre + half }
         };
         (0..self.runs.len()).map(run).fold(Bounds::EMPTY, |all, one| all.union(&one))
@@ -66,9 +68,12 @@ impl Cloud {
 
     /// The farthest points towards the faces and corners of a cube.
     pub fn extremes(&self) -> Vec<Vec3> {
-        let diagonals = [[1.0, 1.0, 1.0], [1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]].map(Vec3::from);
+        let diagonals =
+            [[1.0, 1.0, 1.0], [1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]].map(Vec3::from);
         let mut found = Vec::with_capacity(14);
-        for direction in diagonals.into_iter().chain([Vec3::x(), Vec3::y(), Vec3::z()]).flat_map(|axis| [axis, -axis]) {
+        for direction in
+            diagonals.into_iter().chain([Vec3::x(), Vec3::y(), Vec3::z()]).flat_map(|axis| [axis, -axis])
+        {
             let point = self.support(&direction).1;
             if !found.contains(&point) {
                 found.push(point);
@@ -104,7 +109,11 @@ impl Cloud {
         }
         let mut boxes = Leaders::new(simd);
         for (group, [centres, halves]) in self.boxes.iter().enumerate() {
-            boxes.offer(simd, Wide::load(simd, centres).dot(direction) + Wide::load(simd, halves).dot(spread) * 0.5, group as u32);
+            boxes.offer(
+                simd,
+                Wide::load(simd, centres).dot(direction) + Wide::load(simd, halves).dot(spread) * 0.5,
+                group as u32,
+            );
         }
         let (group, lane) = boxes.winner();
         points.scan(simd, &self.blocks, &self.runs[group * LANES + lane], direction);

@@ -114,7 +114,8 @@ pub(crate) fn widen_wire(points: &mut Vec<Vec3>, axes: &Axes, thickness: f64) {
     let (size, centre) = (bounds.size(), bounds.centre());
     if size.x > LEAST_LENGTH * thickness && size.y.max(size.z) < thickness {
         let stretch = Vec3::new(1.0, thickness / size.y, thickness / size.z);
-        let widened = |point: &Vec3| rotation.tr_mul(&((rotation * point - centre).component_mul(&stretch) + centre));
+        let widened =
+            |point: &Vec3| rotation.tr_mul(&((rotation * point - centre).component_mul(&stretch) + centre));
         points.extend(points.iter().map(widened).collect::<Vec<_>>());
     }
 }

@@ -39,7 +39,15 @@ impl<'a> Simplifier<'a> {
         let from_cube = rotation.transpose() * Mat3::from_diagonal(&size);
         let centre = rotation.tr_mul(&bounds.centre());
         let stretched: Vec<Vec3> = points.iter().map(|point| to_cube * (point - centre)).collect();
-        Self { points, cloud: Cloud::new(&stretched), stretched, to_cube, from_cube, centre, rounding: (1e-4 * size.min()).clamp(0.1 * EPSILON, EPSILON) }
+        Self {
+            points,
+            cloud: Cloud::new(&stretched),
+            stretched,
+            to_cube,
+            from_cube,
+            centre,
+            rounding: (1e-4 * size.min()).clamp(0.1 * EPSILON, EPSILON),
+        }
     }
 
     /// A half-space that touches and holds the points, but not `outsider`, if one is found.
@@ -47,13 +55,16 @@ impl<'a> Simplifier<'a> {
     pub fn wall_against(&self, outsider: &Vec3, normals: impl Iterator<Item = Vec3>) -> Option<HalfSpace> {
         let gap = self.gap(&(self.to_cube * (outsider - self.centre)));
         let tangent = |normal: Vec3| {
-            HalfSpace::through(&self.points[self.cloud.support(&unit(self.from_cube.tr_mul(&normal))).0], normal)
+            HalfSpace::through(
+                &self.points[self.cloud.support(&unit(self.from_cube.tr_mul(&normal))).0],
+                normal,
+            )
         };
         let walls = normals.chain([unit(self.to_cube.tr_mul(&gap))]).map(tangent);
         argmax(walls, |wall| wall.height(outsider)).filter(|wall| wall.height(outsider) > EPSILON)
     }
 
-/// At most `budget` vertices. They are the hull's own if it has no more.
+    /// At most `budget` vertices. They are the hull's own if it has no more.
     ///
     /// Picks the vertices that add most volume, then moves each out until it is beyond the highest
     /// point over every face around it. Any direction in which a vertex is extreme mixes those
@@ -119,7 +130,7 @@ impl<'a> Simplifier<'a> {
                 break;
             }
             let mut old = cell.corners.iter();
-            gaps.retain(|_| old.next().is_some_and(|corner| tangent.height(&corner.position) <= 0.0));
+            gaps.retain(|_| old.next().is_some_and(|corner| corner.is_within(&tangent)));
             cell = smaller;
         }
         cell.corners.iter().map(|corner| self.from_cube * corner.position + self.centre).collect()

@@ -32,10 +32,10 @@ impl Surface {
         self.iter().map(|corners| area_vector(&corners).norm()).sum()
     }
 
-    pub fn push(&mut self, corners: [Vec3; 3]) {
+    pub fn append(&mut self, other: Self) {
         let first = self.positions.len() as u32;
-        self.positions.extend(corners);
-        self.triangles.push([first, first + 1, first + 2]);
+        self.positions.extend(other.positions);
+        self.triangles.extend(other.triangles.into_iter().map(|triangle| triangle.map(|vertex| first + vertex)));
     }
 }
 

@@ -4,7 +4,7 @@
 //! safe wherever it says "close enough". The points are spread by jump flooding (Rong and Tan,
 //! "Jump Flooding in GPU", 2006), one axis at a time.
 
-use fearless_simd::{dispatch, f32x8, prelude::*};
+use fearless_simd::{dispatch, f32x4, f32x8, i32x4, prelude::*};
 use rayon::prelude::*;
 
 use super::tree::Tree;
@@ -50,7 +50,7 @@ impl Field {
         );
 
         crate::lap("sites");
-let centres =
+        let centres =
             [0, 1].map(|axis| (0..layer).map(|index| grid.centre(grid.voxel(index))[axis] as f32).collect());
         let longest = ((0.5 * range / grid.spacing) as usize).clamp(2, 256).next_power_of_two();
         let jumps = std::iter::successors(Some(longest), |jump| (*jump > 1).then_some(jump / 2)).chain([1]);
@@ -68,7 +68,7 @@ let centres =
         signed.par_chunks_mut(layer).enumerate().for_each(|(z, signed)| {
             let plane = Layer { centres: &centres, z: grid.centre([0, 0, z]).z as f32, start: z * layer };
             dispatch!(simd::level(), simd => plane.distances(simd, &sites, signed));
-for index in voxels.solid[plane.start..][..layer].iter_ones() {
+            for index in voxels.solid[plane.start..][..layer].iter_ones() {
                 // The site may not be the nearest point, by less than this allows for.
                 signed[index] = (grid.spacing as f32 - 0.9 * signed[index].min(flooded)).min(0.0);
             }
@@ -102,17 +102,65 @@ for index in voxels.solid[plane.start..][..layer].iter_ones() {
         self.triangles[self.grid.index(self.grid.locate(&site))] as usize
     }
 
+    /// Whether `point` seems to be over `distance` from the solid, and whether that is beyond doubt.
+    #[inline]
+    pub fn seems_beyond(&self, point: &Vec3, distance: f64) -> Option<bool> {
+        let index = self.grid.index(self.grid.locate(point));
+        if f64::from(self.signed[index]) <= (distance - 0.5 * self.grid.spacing).max(0.0) {
+            return None;
+        }
+        let surplus = (self.site(index) - point).norm() - distance;
+        (surplus > 0.0).then_some(surplus > 0.6 * self.grid.spacing)
+    }
+
+    #[inline(always)]
+    pub fn view<S: Simd>(&self, simd: S) -> View<'_, S> {
+        let Grid { origin, spacing, size, .. } = self.grid;
+        let last = simd::narrow(simd, &Vec3::from(size.map(|count| count as f64 - 1.0)));
+        View {
+            simd,
+            field: self,
+            origin: simd::narrow(simd, &origin),
+            last,
+            spacing: spacing as f32,
+            per_unit: spacing.recip() as f32,
+        }
+    }
+}
+
+/// The field, for points that are in registers.
+pub(super) struct View<'a, S: Simd> {
+    simd: S,
+    field: &'a Field,
+    origin: f32x4<S>,
+    last: f32x4<S>,
+    spacing: f32,
+    per_unit: f32,
+}
+
+impl<S: Simd> View<'_, S> {
+    #[inline(always)]
+    fn index(&self, voxel: i32x4<S>) -> usize {
+        self.field.grid.index([voxel[0] as usize, voxel[1] as usize, voxel[2] as usize])
+    }
+
+    /// As [`Field::ceiling`].
+    #[inline(always)]
+    pub fn ceiling(&self, point: f32x4<S>) -> f32 {
+        let scaled = (point - self.origin) * self.per_unit;
+        let voxel: i32x4<S> = (scaled + 0.5).min(self.last).max(0.0).to_int();
+        let offset = scaled - voxel.to_float::<f32x4<S>>();
+        self.field.signed[self.index(voxel)] + (offset * offset).reduce_sum().sqrt() * self.spacing
+    }
+
     /// The sites of the eight voxels around `point`.
     #[inline(always)]
-    pub fn sites_around<S: Simd>(&self, simd: S, point: &Vec3) -> Wide<S> {
-        let first = self.grid.index(self.grid.below(point));
-        let [_, row, layer] = self.grid.strides();
+    pub fn sites_around(&self, point: f32x4<S>) -> Wide<S> {
+        let first =
+            self.index(((point - self.origin) * self.per_unit).min(self.last - 1.0).max(0.0).to_int());
+        let ([_, row, layer], [x, y, z]) = (self.field.grid.strides(), &self.field.sites);
         let rows = [first, first + row, first + layer, first + row + layer];
-        Wide([
-            pairs(simd, &self.sites[0], rows),
-            pairs(simd, &self.sites[1], rows),
-            pairs(simd, &self.sites[2], rows),
-        ])
+        Wide([pairs(self.simd, x, rows), pairs(self.simd, y, rows), pairs(self.simd, z, rows)])
     }
 }
 

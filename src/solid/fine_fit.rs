@@ -33,8 +33,8 @@ impl Solid {
             if off_zone > radius || self.field.ceiling(&centre) + radius <= limit {
                 continue;
             }
-            let nearest = self.boundary().nearest(&centre, Some(self.field.hint(&centre)));
-            let corners = self.boundary().surface.corners(nearest.triangle);
+            let nearest = self.tree.nearest(&centre, Some(self.field.hint(&centre)));
+            let corners = self.tree.surface.corners(nearest.triangle);
             let clears =
                 |ring: &[Vec3]| ring.iter().all(|corner| triangle_distance(corner, &corners) <= limit);
             if nearest.distance + radius <= limit || clears(&ring) {
@@ -85,16 +85,16 @@ impl Solid {
 
     /// What of the surface meets the inside of a patch. If nothing does, it is all on one side.
     fn obstacle(&self, ring: &[Vec3], normal: &Vec3) -> Obstacle {
-        // A membrane leaves gaps, through which a patch could leave the solid unseen.
-        if self.closed.is_some() || *normal == Vec3::zeros() {
+        // An open surface has gaps, through which a patch could leave the solid unseen.
+        if !self.lids.is_empty() || *normal == Vec3::zeros() {
             return Obstacle::Unknown;
         }
         let plane = HalfSpace::through(&ring[0], *normal);
         let mut slab: Vec<HalfSpace> = plane.both_sides().map(|side| side.raised(EPSILON)).to_vec();
         slab.extend(walls(ring, normal).map(|wall| wall.raised(-4.0 * EPSILON)));
         let mut tested = 0;
-        let found = self.boundary().find(&Bounds::of(ring).grown(EPSILON), |triangle| {
-            let corners = self.boundary().surface.corners(triangle);
+        let found = self.tree.find(&Bounds::of(ring).grown(EPSILON), |triangle| {
+            let corners = self.tree.surface.corners(triangle);
             let apart = |half: &HalfSpace| corners.iter().all(|corner| half.height(corner) > 0.0);
             let clip = |rest: Vec<Vec3>, half| {
                 if rest.is_empty() {
@@ -108,7 +108,7 @@ impl Solid {
                 || !(slab.iter().any(apart) || slab.iter().fold(corners.to_vec(), clip).is_empty())
         });
         let Some(triangle) = found else { return Obstacle::None };
-        let corners = self.boundary().surface.corners(triangle);
+        let corners = self.tree.surface.corners(triangle);
         let facing = unit(area_vector(&corners));
         let divides = |plane: &HalfSpace| {
             plane

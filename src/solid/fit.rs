@@ -3,23 +3,23 @@
 //! The distance to one point or one triangle of the surface is convex, so over a patch it is
 //! largest at a corner. Patches are halved until some such witness clears all their corners.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, prelude::*};
 
 use super::{Excess, NARROW_MISS, Solid};
 use crate::geometry::Vec3;
 use crate::simd::Wide;
 use crate::voxel::Voxel;
 
-/// Four corners in a ring; the first two may be one point.
+/// Four corners in a ring; two may be one point. The fourth lane of each is zero.
 #[derive(Clone, Copy)]
-struct Patch {
-    corners: [Vec3; 4],
-    /// A triangle that an exact query found near this patch's parent.
+struct Patch<S: Simd> {
+    corners: [f32x4<S>; 4],
+    /// A triangle that was found near this patch's parent.
     near: Option<u32>,
 }
 
-/// Each level leaves one patch waiting, and the finest is far fewer halvings down than this.
-const DEEPEST: usize = 40;
+/// Each halving leaves one patch waiting, and the finest is far fewer halvings down than this.
+const DEEPEST: usize = 64;
 
 impl Solid {
     #[inline(always)]
@@ -29,100 +29,108 @@ impl Solid {
         triangle: &[Vec3; 3],
         limit: f64,
     ) -> Option<Excess> {
-        let (limit_squared, bar) = ((limit * limit) as f32, NARROW_MISS * limit);
-        let bar_squared = (bar * bar) as f32;
-        crate::tick(2);
-let mut waiting = Vec::with_capacity(DEEPEST);
-        waiting.extend(right_triangles(triangle).map(|corners| Patch { corners, near: None }));
-        while let Some(Patch { corners, mut near }) = waiting.pop() {
-            crate::tick(1);
-let [a, b, c, d] = corners;
-            let centre = (a + b + c + d) * 0.25;
-            let spokes = [a - centre, b - centre, c - centre, d - centre];
-            let radius =
-                spokes.iter().map(Vec3::norm_squared).fold(0.0, |a, b| if a > b { a } else { b }).sqrt();
-            if self.field.ceiling(&centre) + radius <= limit {
+        let (limit, bar) = (limit as f32, (NARROW_MISS * limit) as f32);
+        let (tree, field) = (&self.tree, self.field.view(simd));
+        let [mut patch, second] = right_triangles(simd, triangle);
+        let (mut waiting, mut depth) = ([const { None }; DEEPEST], 1);
+        waiting[0] = Some(second);
+        loop {
+            let [a, b, c, d] = patch.corners;
+            let centre = ((a + b) + (c + d)) * 0.25;
+            let [x, y, z] = transposed([a, b, c, d]);
+            let (dx, dy, dz) = (x - centre[0], y - centre[1], z - centre[2]);
+            let radius = (dx * dx + dy * dy + dz * dz).reduce_max().sqrt();
+            let cleared = 'patch: {
+                if field.ceiling(centre) + radius <= limit {
+                    break 'patch true;
+                }
+                let sites = field.sites_around(centre);
+                let mut centre_is_near = squared(simd, sites, centre).simd_le(bar * bar).any_true();
+                if centre_is_near && radius < limit {
+                    let farthest = squared(simd, sites, a).max(squared(simd, sites, b));
+                    let farthest = farthest.max(squared(simd, sites, c).max(squared(simd, sites, d)));
+                    if farthest.simd_le(limit * limit).any_true() {
+                        break 'patch true;
+                    }
+                }
+                let probes = Wide([x.combine(centre[0]), y.combine(centre[1]), z.combine(centre[2])]);
+                let point = Vec3::new(centre[0].into(), centre[1].into(), centre[2].into());
+                let guess = || {
+                    (self.has_large_triangles && radius > crate::kn!("HINT", 0.7) as f32 * limit)
+                        .then(|| self.field.hint(&point) as u32)
+                };
+                if let Some(triangle) = patch.near.or_else(guess) {
+                    let distances = tree.distances_squared(simd, triangle as usize, probes);
+                    if distances.simd_le(limit * limit).all_true() {
+                        break 'patch true;
+                    }
+                    centre_is_near |= distances[4] <= bar * bar;
+                }
+                if !centre_is_near {
+                    let mut inside = self.voxels.at(&point) == Voxel::Inside;
+                    if !inside {
+                        let hint = patch.near.map_or_else(|| self.field.hint(&point), |near| near as usize);
+                        let nearest = tree.nearest(&point, Some(hint));
+                        inside = nearest.distance > bar.into() && self.contains(&point);
+                        if nearest.distance > bar.into() && !inside {
+                            return Some(Excess { point, distance: nearest.distance });
+                        }
+                        if tree
+                            .distances_squared(simd, nearest.triangle, probes)
+                            .simd_le(limit * limit)
+                            .all_true()
+                        {
+                            break 'patch true;
+                        }
+                        patch.near = Some(nearest.triangle as u32);
+                    }
+                    if inside && radius <= limit {
+                        break 'patch true;
+                    }
+                }
+                bar + radius <= limit
+            };
+            if cleared {
+                depth = usize::checked_sub(depth, 1)?;
+                patch = waiting[depth]?;
                 continue;
             }
-            let sites = self.field.sites_around(simd, &centre);
-            if radius < limit {
-                let mut farthest = sites.minus(Wide::splat(simd, &a)).norm_squared();
-                for corner in [&b, &c, &d] {
-                    farthest = farthest.max(sites.minus(Wide::splat(simd, corner)).norm_squared());
-                }
-                if farthest.simd_le(limit_squared).any_true() {
-                    continue;
-                }
-            }
-            let mut centre_is_near =
-                sites.minus(Wide::splat(simd, &centre)).norm_squared().simd_le(bar_squared).any_true();
-            let probes = corners_and_centre(simd, &corners, &centre);
-            if let Some(triangle) =
-                near.or_else(|| self.has_large_triangles.then(|| self.field.hint(&centre) as u32))
-            {
-                let distances = self.boundary().distances_squared(simd, triangle as usize, probes);
-                if distances.simd_le(limit_squared).all_true() {
-                    continue;
-                }
-                centre_is_near |= distances[4] <= bar_squared;
-            }
-            if !centre_is_near {
-                let mut inside = self.voxels.at(&centre) == Voxel::Inside;
-                if !inside {
-                    let hint = near.map_or_else(|| self.field.hint(&centre), |triangle| triangle as usize);
-                    let nearest = self.boundary().nearest(&centre, Some(hint));
-                    inside = nearest.distance > bar && self.contains(&centre);
-                    if nearest.distance > bar && !inside {
-                        return Some(Excess { point: centre, distance: nearest.distance });
-                    }
-                    if self
-                        .boundary()
-                        .distances_squared(simd, nearest.triangle, probes)
-                        .simd_le(limit_squared)
-                        .all_true()
-                    {
-                        continue;
-                    }
-                    near = Some(nearest.triangle as u32);
-                }
-                if inside && radius <= limit {
-                    continue;
-                }
-            }
-            if bar + radius <= limit {
-                continue;
-            }
-            let [a, b, c, d] = if (a + d - b - c).norm_squared() > (a + b - c - d).norm_squared() {
+            let (across, along) = ((a + d) - (b + c), (a + b) - (c + d));
+            let [a, b, c, d] = if (across * across - along * along).reduce_sum() > 0.0 {
                 [b, c, d, a]
             } else {
-                corners
+                [a, b, c, d]
             };
             let (left, right) = ((a + d) * 0.5, (b + c) * 0.5);
-            waiting.push(Patch { corners: [a, b, right, left], near });
-            waiting.push(Patch { corners: [left, right, c, d], near });
+            waiting[depth] = Some(Patch { corners: [a, b, right, left], ..patch });
+            depth += 1;
+            patch.corners = [left, right, c, d];
         }
-        None
     }
 }
 
 #[inline(always)]
-fn corners_and_centre<S: Simd>(simd: S, [a, b, c, d]: &[Vec3; 4], centre: &Vec3) -> Wide<S> {
-    let mut lanes = [[0.0; 8]; 3];
-    for (axis, lanes) in lanes.iter_mut().enumerate() {
-        *lanes = [a, b, c, d, centre, centre, centre, centre].map(|point| point[axis] as f32);
-    }
-    Wide([
-        f32x8::load_array(simd, lanes[0]),
-        f32x8::load_array(simd, lanes[1]),
-        f32x8::load_array(simd, lanes[2]),
-    ])
+fn transposed<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 3] {
+    let (low_ac, low_bd) = (a.zip_low(c), b.zip_low(d));
+    [low_ac.zip_low(low_bd), low_ac.zip_high(low_bd), a.zip_high(c).zip_low(b.zip_high(d))]
+}
+
+#[inline(always)]
+fn squared<S: Simd>(simd: S, sites: Wide<S>, point: f32x4<S>) -> f32x8<S> {
+    sites
+        .minus(Wide([
+            f32x8::splat(simd, point[0]),
+            f32x8::splat(simd, point[1]),
+            f32x8::splat(simd, point[2]),
+        ]))
+        .norm_squared()
 }
 
 /// The triangle split at the foot of its shortest altitude. Halving a right triangle along its
 /// legs shrinks even a sliver evenly.
 #[inline(always)]
-fn right_triangles(&[a, b, c]: &[Vec3; 3]) -> [[Vec3; 4]; 2] {
-    let [ab, bc, ca] = [b - a, c - b, a - c].map(|edge| edge.norm_squared());
+fn right_triangles<S: Simd>(simd: S, &[a, b, c]: &[Vec3; 3]) -> [Patch<S>; 2] {
+    let (ab, bc, ca) = ((b - a).norm_squared(), (c - b).norm_squared(), (a - c).norm_squared());
     let (from, to, apex) = if ab >= bc && ab >= ca {
         (a, b, c)
     } else if bc >= ca {
@@ -132,11 +140,15 @@ fn right_triangles(&[a, b, c]: &[Vec3; 3]) -> [[Vec3; 4]; 2] {
     };
     let base = to - from;
     let foot = from + base * ((apex - from).dot(&base) / base.norm_squared().max(f64::MIN_POSITIVE));
-    [from, to].map(|end| {
-        if (end - foot).norm_squared() > (apex - foot).norm_squared() {
-            [end, end, foot, apex]
-        } else {
-            [apex, apex, foot, end]
-        }
-    })
+    [right_triangle(simd, &foot, &from, &apex), right_triangle(simd, &foot, &to, &apex)]
+}
+
+#[inline(always)]
+fn right_triangle<S: Simd>(simd: S, foot: &Vec3, a: &Vec3, b: &Vec3) -> Patch<S> {
+    let (tip, blunt) = if (a - foot).norm_squared() > (b - foot).norm_squared() { (a, b) } else { (b, a) };
+    let tip = crate::simd::narrow(simd, tip);
+    Patch {
+        corners: [tip, tip, crate::simd::narrow(simd, foot), crate::simd::narrow(simd, blunt)],
+        near: None,
+    }
 }

@@ -114,7 +114,7 @@ impl Lids {
     }
 
     fn crossings(&self, group: &Group, point: &Vec3) -> i32 {
-        if !(group.bounds.min.xy() <= point.xy() && *point <= group.bounds.max) {
+        if !group.bounds.holds(&Vec3::new(point.x, point.y, point.z.max(group.bounds.min.z))) {
             return 0;
         }
         let own = group.triangle.and_then(|corners| upward_crossing(&corners, point.x, point.y));
@@ -124,7 +124,7 @@ impl Lids {
 }
 
 /// The open edges joined into loops. As many leave each vertex as arrive, so every walk returns.
-fn rims(open_edges: &[[u32; 2]]) -> Vec<Vec<u32>> {
+pub(super) fn rims(open_edges: &[[u32; 2]]) -> Vec<Vec<u32>> {
     let mut exits = FxHashMap::<u32, Vec<u32>>::default();
     open_edges.iter().for_each(|&[from, to]| exits.entry(from).or_default().push(to));
     let mut rims = Vec::new();

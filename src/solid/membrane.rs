@@ -1,53 +1,52 @@
 //! The solid's boundary where it is not the mesh: across holes, where the winding number passes
-//! one half. It is meshed as a surface net (Gibson, "Constrained Elastic Surface Nets", 1998), whose
-//! border is drawn to the rim but does not share the mesh's edges.
+//! one half.
+//!
+//! A flat or small hole gets a fan on its own rim. Any other gets a surface net (Gibson,
+//! "Constrained Elastic Surface Nets", 1998), whose border is drawn to the rim. With these added,
+//! the triangles and the winding number agree on where the solid ends.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::lids::rims;
 use super::winding::{Winding, is_solid};
-use crate::geometry::{Bounds, EPSILON, Vec3, area_vector, mean, to_triangle, unit};
+use crate::geometry::{Bounds, EPSILON, Vec3, area_vector, corners, mean, to_triangle, unit};
+use crate::mesh::Surface;
 use crate::voxel::Grid;
 
 /// A triangle makes the winding number jump by one. Smaller steps between voxels may be a membrane.
 const JUMP: f32 = 0.9;
 
-pub(super) fn membranes(grid: &Grid, windings: &[f32], winding: &Winding) -> Vec<[Vec3; 3]> {
-    let (mut small, large) =
-        rayon::join(|| small_lids(grid.spacing, winding), || net(grid, windings, winding));
-    small.extend(large);
-    small
-}
-
-/// The lids over holes that the voxels could miss, where the solid ends at them.
-fn small_lids(spacing: f64, winding: &Winding) -> Vec<[Vec3; 3]> {
-    let bounds_solid = |corners: &[Vec3; 3]| {
-        let (size, normal) = (Bounds::of(corners).diagonal(), area_vector(corners));
-        let (centre, width) = (mean(corners), normal.norm() / size);
-        let across = unit(normal) * (0.1 * width).min(0.05 * spacing);
-        let parts_sides =
-            |point: Vec3| is_solid(winding.at(&(point - across))) && !is_solid(winding.at(&(point + across)));
-        size < 6.0 * spacing
-            && width > 0.002 * spacing
-            && corners.iter().all(|corner| parts_sides(centre.lerp(corner, 0.5)))
+/// Fans over the holes where the solid ends at a fan, to within a small part of `spacing`.
+pub(super) fn fans(open_edges: &[[u32; 2]], spacing: f64, winding: &Winding) -> Vec<[u32; 3]> {
+    let bounds_solid = |triangle: &[u32; 3]| {
+        let corners = corners(&winding.tree.surface.positions, triangle);
+        let (centre, normal) = (mean(&corners), area_vector(&corners));
+        let across = unit(normal) * (0.2 * normal.norm() / Bounds::of(&corners).diagonal()).min(0.05 * spacing);
+        let parts_sides = |point: Vec3| winding.at(&(point - across)) > 0.5 + EPSILON && !is_solid(winding.at(&(point + across)));
+        (across.norm() > EPSILON).then(|| corners.iter().all(|corner| parts_sides(centre.lerp(corner, 0.5))))
     };
-    winding.lids.triangles().collect::<Vec<_>>().into_par_iter().filter(bounds_solid).collect()
+    let fan = |ring: Vec<u32>| {
+        let fan: Vec<[u32; 3]> = ring.windows(2).skip(1).map(|edge| [ring[0], edge[1], edge[0]]).collect();
+        let mut verdicts = fan.iter().filter_map(bounds_solid).peekable();
+        (verdicts.peek().is_some() && verdicts.all(|bounds| bounds)).then_some(fan)
+    };
+    rims(open_edges).into_par_iter().filter_map(fan).flatten_iter().collect()
 }
 
-fn net(grid: &Grid, windings: &[f32], winding: &Winding) -> Vec<[Vec3; 3]> {
+/// The net over every hole that the voxels can see. It stays within `bounds`.
+pub(super) fn net(grid: &Grid, bounds: &Bounds, windings: &[f32], winding: &Winding) -> Surface {
     let strides = grid.strides();
-    let solid = |index: usize| is_solid(windings[index].into());
-    let (border, mut edges) = (grid.index([1, 1, 1]), Vec::new());
+    let solid = |index: usize| is_solid(windings[index].into()) && bounds.holds(&grid.centre(grid.voxel(index)));
+    let mut edges = Vec::new();
     for (axis, stride) in strides.into_iter().enumerate() {
-        let passes = |&index: &usize| {
-            solid(index) != solid(index + stride) && (windings[index] - windings[index + stride]).abs() < JUMP
-        };
-        edges.extend((border..grid.len() - border).filter(passes).map(|index| (index, axis)));
+        let passes = |&index: &usize| solid(index) != solid(index + stride) && (windings[index] - windings[index + stride]).abs() < JUMP;
+        edges.extend((0..grid.len() - stride).filter(passes).map(|index| (index, axis)));
     }
-    let crossing = |&(index, axis): &(usize, usize)| {
+let crossing = |&(index, axis): &(usize, usize)| {
         let ends = [index, index + strides[axis]].map(|end| grid.centre(grid.voxel(end)));
         let [inner, outer] = if solid(index) { ends } else { [ends[1], ends[0]] };
-        (!winding.tree.blocks(&inner, &outer)).then(|| (index, axis, half_way(winding, inner, outer)))
+        (!winding.tree.blocks(&inner, &outer)).then(|| (index, axis, half_way(winding, inner, outer).sup(&bounds.min).inf(&bounds.max)))
     };
     let crossings: Vec<_> = edges.par_iter().with_min_len(32).filter_map(crossing).collect();
 
@@ -76,11 +75,18 @@ fn net(grid: &Grid, windings: &[f32], winding: &Winding) -> Vec<[Vec3; 3]> {
         }
         sum / count
     };
-    let quad = |&(index, axis, _): &(usize, usize, Vec3)| {
-        let [a, b, c, d] = cubes(index, axis).map(vertex);
-        if solid(index) { [[a, b, c], [a, c, d]] } else { [[a, c, b], [a, d, c]] }
-    };
-    crossings.iter().flat_map(quad).collect()
+    let (mut net, mut numbers) = (Surface::default(), FxHashMap::default());
+    for &(index, axis, _) in &crossings {
+        let [a, b, c, d] = cubes(index, axis).map(|cube| {
+            *numbers.entry(cube).or_insert_with(|| {
+                net.positions.push(vertex(cube));
+                net.positions.len() as u32 - 1
+            })
+        });
+        let falls = if solid(index) { windings[index] > 0.0 } else { windings[index + strides[axis]] < 0.0 };
+        net.triangles.extend(if falls { [[a, b, c], [a, c, d]] } else { [[a, c, b], [a, d, c]] });
+    }
+    net
 }
 
 /// Where the winding number passes one half, by false position. It is precise enough that a

@@ -23,7 +23,7 @@ pub(crate) use zone::Zone;
 use self::winding::{Winding, is_solid};
 use self::{cavities::Sealed, field::Field, lids::Lids, peaks::Peak, tree::Tree};
 use crate::geometry::{Bounds, Frame, Vec3};
-use crate::mesh::{Cavities, Mesh, Oriented, Surface, orient, weld};
+use crate::mesh::{Cavities, Mesh, Oriented, Surface, open_edges, orient, weld};
 use crate::voxel::{Bits, Grid, Voxel, Voxels, rasterise};
 
 /// A point this share of the limit away already fails. Telling it from one just within would take
@@ -46,11 +46,9 @@ pub(crate) struct Solid {
     pub voxels: Voxels,
     pub bounds: Bounds,
     pub area: f64,
-    /// The mesh's triangles.
-    tree: Tree,
-    /// Those and the membranes over holes, if there are any.
-    closed: Option<Tree>,
-    lids: Lids,
+    /// The mesh's triangles, and the membranes over its holes.
+tree: Tree,
+lids: Lids,
     sealed: Option<Sealed>,
     field: Field,
     peaks: Vec<Peak>,
@@ -73,42 +71,30 @@ impl Solid {
     }
 
     fn new(oriented: Oriented, cavities: Cavities, spacing: f64, range: f64) -> Self {
-        let Oriented { surface, open_edges, sheets, hollows, shells } = oriented;
-        let bounds = Bounds::of(&surface.positions);
-        let grid = Grid::around(&bounds, spacing);
-        let lids = Lids::new(&surface.positions, &open_edges);
-        let mut touched = grid.no_bits();
-        let (tree, (windings, ())) = rayon::join(
-            || Tree::new(surface.clone()),
-            || {
-                rayon::join(
-                    || winding::on_grid(&grid, surface.iter(), &lids),
-                    || rasterise(&grid, surface.iter(), &mut touched),
-                )
-            },
-        );
-        crate::lap("raster");
-let mut voxels = Voxels { grid, surface: touched, solid: solid_bits(&windings) };
-        let area = surface.area();
+        let Oriented { surface, open_edges: open, sheets, hollows, shells } = oriented;
+        let (bounds, area) = (Bounds::of(&surface.positions), surface.area());
         let has_large_triangles = area > surface.triangles.len() as f64 * spacing * spacing;
-
-        let winding = Winding { tree: &tree, lids: &lids };
-        let membranes =
-            if lids.is_empty() { Vec::new() } else { membrane::membranes(&grid, &windings, &winding) };
-        let closed = (!membranes.is_empty()).then(|| {
-            let mut surface = surface;
-            rasterise(&grid, membranes.iter().copied(), &mut voxels.surface);
-            membranes.into_iter().for_each(|corners| surface.push(corners));
-            Tree::new(surface)
-        });
+        let grid = Grid::around(&bounds, spacing);
+        let (surface, lids) = close_holes(surface, open, &grid, &bounds);
         crate::lap("membrane");
-let boundary = closed.as_ref().unwrap_or(&tree);
-        let sealed = match cavities {
-            Cavities::Fill => Sealed::find(boundary, &bounds, &voxels, |point| is_solid(winding.at(point))),
+
+        let mut touched = grid.no_bits();
+        let count = || winding::on_grid(&grid, surface.iter(), &lids);
+        let (tree, (windings, ())) =
+            rayon::join(|| Tree::new(surface.clone()), || rayon::join(count, || rasterise(&grid, surface.iter(), &mut touched)));
+        let mut voxels = Voxels { grid, surface: touched, solid: solid_bits(&windings) };
+        if !lids.is_empty() {
+            let strays: Vec<usize> = voxels.solid.iter_ones().filter(|&index| !bounds.holds(&grid.centre(grid.voxel(index)))).collect();
+            strays.into_iter().for_each(|index| voxels.solid.set(index, false));
+        }
+        crate::lap("raster");
+        let winding = Winding { tree: &tree, lids: &lids };
+let sealed = match cavities {
+            Cavities::Fill => Sealed::find(&tree, &bounds, &voxels, |point| is_solid(winding.at(point))),
             Cavities::Keep => None,
         };
         if let Some(sealed) = &sealed {
-            sealed.fill(boundary, &grid, &mut voxels.solid);
+            sealed.fill(&tree, &grid, &mut voxels.solid);
         }
         let winds_once = shells == 1
             && lids.is_empty()
@@ -116,8 +102,8 @@ let boundary = closed.as_ref().unwrap_or(&tree);
             && windings.iter().all(|&count| count == 0.0 || count == 1.0);
 
         crate::lap("sealed");
-let field = Field::new(boundary, &voxels, range);
-crate::lap("field");
+        let field = Field::new(&tree, &voxels, range);
+        crate::lap("field");
         let mut peaks = peaks::peaks(&field);
         peaks.extend(hollows.into_iter().map(Peak::above));
         Self {
@@ -125,7 +111,6 @@ crate::lap("field");
             bounds,
             area,
             tree,
-            closed,
             lids,
             sealed,
             field,
@@ -136,28 +121,23 @@ crate::lap("field");
         }
     }
 
-    #[inline]
-    fn boundary(&self) -> &Tree {
-        self.closed.as_ref().unwrap_or(&self.tree)
-    }
-
     /// Triangles that hold the solid's whole boundary, and may also pass through it.
     pub fn surface(&self) -> &Surface {
-        &self.boundary().surface
+        &self.tree.surface
     }
 
     /// For a point on the surface, either answer may come.
     pub fn contains(&self, point: &Vec3) -> bool {
         match self.voxels.at(point) {
             Voxel::Surface => {
-                is_solid(Winding { tree: &self.tree, lids: &self.lids }.at(point)) || self.is_sealed(point)
+                self.bounds.holds(point) && (is_solid(Winding { tree: &self.tree, lids: &self.lids }.at(point)) || self.is_sealed(point))
             }
             voxel => voxel == Voxel::Inside,
         }
     }
 
     fn is_sealed(&self, point: &Vec3) -> bool {
-        self.sealed.as_ref().is_some_and(|sealed| sealed.contains(self.boundary(), point))
+        self.sealed.as_ref().is_some_and(|sealed| sealed.contains(&self.tree, point))
     }
 
     /// The exact distance to the solid.
@@ -165,7 +145,7 @@ crate::lap("field");
         if self.voxels.at(point) == Voxel::Inside {
             return 0.0;
         }
-        let distance = self.boundary().nearest(point, Some(self.field.hint(point))).distance;
+        let distance = self.tree.nearest(point, Some(self.field.hint(point))).distance;
         if distance > crate::geometry::EPSILON && self.contains(point) { 0.0 } else { distance }
     }
 
@@ -173,6 +153,14 @@ crate::lap("field");
     #[inline]
     pub fn rough_distance(&self, point: &Vec3) -> f64 {
         self.field.estimate(point)
+    }
+
+    /// A cheap test that misses some points that are over `limit` away, but names no other.
+    #[inline]
+    pub fn is_plainly_beyond(&self, point: &Vec3, limit: f64) -> bool {
+        self.field
+            .seems_beyond(point, 1.08 * limit)
+            .is_some_and(|certain| certain || self.distance(point) > limit)
     }
 
     /// The distance to the solid, good enough to compare with `scale`.
@@ -208,6 +196,23 @@ crate::lap("field");
         let high = self.peaks.iter().filter(move |peak| peak.ceiling > limit);
         high.filter_map(move |peak| peak.within(self, &height)).filter(move |summit| summit.distance > limit)
     }
+}
+
+/// The surface with membranes over its holes, and lids for whatever is still open.
+fn close_holes(mut surface: Surface, mut open: Vec<[u32; 2]>, grid: &Grid, bounds: &Bounds) -> (Surface, Lids) {
+    let mut lids = Lids::new(&surface.positions, &open);
+    if !lids.is_empty() {
+        let tree = Tree::new(surface.clone());
+        surface.triangles.extend(membrane::fans(&open, grid.spacing, &Winding { tree: &tree, lids: &lids }));
+        open = open_edges(&surface);
+        lids = Lids::new(&surface.positions, &open);
+    }
+    if !lids.is_empty() {
+        let (tree, windings) = rayon::join(|| Tree::new(surface.clone()), || winding::on_grid(grid, surface.iter(), &lids));
+        surface.append(membrane::net(grid, bounds, &windings, &Winding { tree: &tree, lids: &lids }));
+        lids = Lids::new(&surface.positions, &open_edges(&surface));
+    }
+    (surface, lids)
 }
 
 fn solid_bits(windings: &[f32]) -> Bits {

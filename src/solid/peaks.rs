@@ -68,8 +68,8 @@ pub(super) fn peaks(field: &Field) -> Vec<Peak> {
 fn climb(solid: &Solid, start: Vec3) -> Excess {
     const STEPS: usize = 80;
     let probe = |point: Vec3| {
-        let triangle = solid.boundary().nearest(&point, Some(solid.field.hint(&point))).triangle;
-        let offset = to_triangle(&point, &solid.boundary().surface.corners(triangle));
+        let triangle = solid.tree.nearest(&point, Some(solid.field.hint(&point))).triangle;
+        let offset = to_triangle(&point, &solid.tree.surface.corners(triangle));
         (Excess { point, distance: offset.norm() }, -unit(offset))
     };
     let (mut best, mut slope) = probe(start);

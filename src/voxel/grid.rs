@@ -52,7 +52,8 @@ impl Grid {
 
     #[inline]
     pub fn centre(&self, voxel: [usize; 3]) -> Vec3 {
-        self.origin + Vec3::new(voxel[0] as i32 as f64, voxel[1] as i32 as f64, voxel[2] as i32 as f64) * self.spacing
+        self.origin
+            + Vec3::new(voxel[0] as i32 as f64, voxel[1] as i32 as f64, voxel[2] as i32 as f64) * self.spacing
     }
 
     /// `point` in voxels from the first centre.
@@ -64,18 +65,12 @@ impl Grid {
     /// The voxel that holds `point`, or the nearest.
     #[inline]
     pub fn locate(&self, point: &Vec3) -> [usize; 3] {
-        self.clamped(self.scaled(point).add_scalar(0.5), 1)
-    }
-
-    /// The lowest of the eight voxels whose centres surround `point`, or the nearest such.
-    #[inline]
-    pub fn below(&self, point: &Vec3) -> [usize; 3] {
-        self.clamped(self.scaled(point), 2)
-    }
-
-    #[inline]
-    fn clamped(&self, scaled: Vec3, from_end: usize) -> [usize; 3] {
-        let step = |axis: usize| ((scaled[axis] as i32).max(0) as usize).min(self.size[axis] - from_end);
+        // Adding this rounds to a whole number, and leaves it in the low bits.
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        let scaled = self.scaled(point);
+        let step = |axis: usize| {
+            (((scaled[axis] + ROUNDER).to_bits() as i32).max(0) as usize).min(self.size[axis] - 1)
+        };
         [step(0), step(1), step(2)]
     }
 }

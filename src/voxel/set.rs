@@ -44,10 +44,6 @@ impl VoxelSet {
         Self { runs }
     }
 
-    pub fn count(&self) -> usize {
-        self.runs.iter().map(|run| usize::from(run.end - run.start)).sum()
-    }
-
     /// The voxels' indices in `grid`.
     pub fn ranges(&self, grid: &Grid) -> impl Iterator<Item = Range<usize>> {
         self.runs.iter().map(|run| {

@@ -1,0 +1,167 @@
+//! How time and memory grow, as ratios measured side by side: `cargo bench --bench scale [-- FOLDER]`.
+//!
+//! Memory is the peak resident size of a child process, which only Linux reports.
+
+mod common;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use common::{job, parry_points, parry_vhacd, race, shapes};
+use hullsmith::rapier_0_36::{collider, rapier3d::prelude::*};
+use hullsmith::{Length, Mesh, Params, convex_hull, decompose, measure};
+
+fn at(share: f64) -> Params {
+    Params::default().tolerance(Length::Relative(share))
+}
+
+/// Megabytes to decompose `model`, which is a path or the steps of a knot.
+fn peak_megabytes(model: &str, share: f64) -> f64 {
+    let child = Command::new(std::env::current_exe().unwrap())
+        .args(["--peak", model, &share.to_string()])
+        .output()
+        .unwrap();
+    String::from_utf8_lossy(&child.stdout).trim().parse().map_or(f64::NAN, |kilobytes: f64| kilobytes / 1e3)
+}
+
+fn print_own_peak(model: &str, share: f64) {
+    let mesh = model.parse().map_or_else(|_| Mesh::load(model).unwrap(), |steps| shapes::knot(steps).mesh());
+    decompose(&mesh, &at(share)).unwrap();
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    println!("{}", status.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1).unwrap_or_default());
+}
+
+fn triangles() {
+    println!("A knot, ever finer:\n  triangles  seconds  of parry's      MB");
+    for steps in [200, 632, 2000] {
+        let mesh = shapes::knot(steps).mesh();
+        let points = parry_points(&mesh);
+        let [ours, theirs] = race([
+            &mut job(|| decompose(&mesh, &at(0.02))),
+            &mut job(|| parry_vhacd(&points, mesh.triangles())),
+        ]);
+        println!(
+            "{:>11} {ours:>8.3} {:>11.2} {:>7.0}",
+            mesh.triangles().len(),
+            ours / theirs,
+            peak_megabytes(&steps.to_string(), 0.02)
+        );
+    }
+}
+
+fn easy_meshes() {
+    let ball = shapes::sphere(100).mesh();
+    let [whole, hull] =
+        race([&mut job(|| decompose(&ball, &at(0.02))), &mut job(|| convex_hull(ball.positions()))]);
+    println!(
+        "A sphere of {} triangles takes {:.2} of the time of its exact hull.",
+        ball.triangles().len(),
+        whole / hull
+    );
+    let [cube, table, knot] =
+        [shapes::cuboid([0.0; 3], [1.0; 3]), shapes::table(), shapes::knot(200)].map(|shape| shape.mesh());
+    let times = race([
+        &mut job(|| decompose(&cube, &at(0.02))),
+        &mut job(|| decompose(&table, &at(0.02))),
+        &mut job(|| decompose(&knot, &at(0.02))),
+    ]);
+    println!(
+        "A cube takes {:.2} ms, a table {:.2} ms and the knot {:.1} ms.",
+        1e3 * times[0],
+        1e3 * times[1],
+        1e3 * times[2]
+    );
+}
+
+/// A world in which 64 copies of a collider fall into a heap.
+fn heap(collider: &ColliderBuilder, size: f32) -> PhysicsWorld {
+    let mut world = PhysicsWorld::new();
+    (world.gravity, world.integration_parameters.length_unit) = (Vector::NEG_Y * 9.81 * size, size);
+    world.insert(
+        RigidBodyBuilder::fixed().translation(Vector::NEG_Y * 2.0 * size),
+        ColliderBuilder::cuboid(50.0 * size, size, 50.0 * size),
+    );
+    for index in 0..64 {
+        let place = Vector::new((index % 2) as f32, (index / 4) as f32, (index / 2 % 2) as f32) * size;
+        world.insert(
+            RigidBodyBuilder::dynamic()
+                .translation(place)
+                .rotation(Vector::new(0.7, 1.3, 0.4) * index as f32),
+            collider.clone(),
+        );
+    }
+    world
+}
+
+/// rapier's time with our hulls over that with parry's, when ours are asked for parry's error.
+fn step_ratio(mesh: &Mesh) -> f64 {
+    let theirs = parry_vhacd(&parry_points(mesh), mesh.triangles());
+    let hulls: Vec<_> = theirs
+        .iter()
+        .filter_map(|(points, _)| convex_hull(&points.iter().map(Vector::to_array).collect::<Vec<_>>()).ok())
+        .collect();
+    let found = measure(mesh, &hulls, &Params::default()).unwrap();
+    let (ours, origin) =
+        collider(&decompose(mesh, &at((found.error / found.diagonal).max(0.005))).unwrap(), 1.0).unwrap();
+    let pose = Pose::from_translation(-Vector::from(origin.map(|x| x as f32)));
+    let theirs = theirs
+        .into_iter()
+        .filter_map(|(points, faces)| Some((pose, SharedShape::convex_mesh(points, &faces)?)));
+    let theirs = ColliderBuilder::compound(theirs.collect());
+    let run = |collider: &ColliderBuilder| {
+        let mut world = heap(collider, found.diagonal as f32);
+        (0..150).for_each(|_| world.step());
+    };
+    let [ours, theirs] = race([&mut || run(&ours), &mut || run(&theirs)]);
+    ours / theirs
+}
+
+fn models(paths: &[PathBuf]) {
+    println!(
+        "{:<20} {:>14} {:>11} {:>17} {:>11}",
+        "", "1 thread / 2", "MB at 0.2%", "per hull 0.2%/2%", "rapier step"
+    );
+    let pools = [1, 2].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    let mut logs = [0.0; 4];
+    for path in paths {
+        let mesh = Mesh::load(path).unwrap();
+        let on = |pool: usize, share: f64| {
+            pools[pool].install(|| decompose(&mesh, &at(share)).unwrap().hulls().len() as f64)
+        };
+        let (mut coarse_hulls, mut fine_hulls) = (0.0, 0.0);
+        let [one, two] = race([&mut job(|| on(0, 0.02)), &mut || coarse_hulls = on(1, 0.02)]);
+        let [fine] = race([&mut || fine_hulls = on(1, 0.002)]);
+        let row = [
+            one / two,
+            peak_megabytes(&path.to_string_lossy(), 0.002),
+            fine / fine_hulls / (two / coarse_hulls),
+            step_ratio(&mesh),
+        ];
+        print_row(&path.file_name().unwrap_or_default().to_string_lossy(), row);
+        logs.iter_mut().zip(row).for_each(|(sum, value)| *sum += value.ln());
+    }
+    print_row("geometric mean", logs.map(|sum| (sum / paths.len() as f64).exp()));
+}
+
+fn print_row(name: &str, [threads, megabytes, per_hull, step]: [f64; 4]) {
+    println!("{name:<20} {threads:>14.2} {megabytes:>11.0} {per_hull:>17.2} {step:>11.2}");
+}
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    if let [flag, model, share] = &arguments[..]
+        && flag == "--peak"
+    {
+        return print_own_peak(model, share.parse().unwrap());
+    }
+    let folder = arguments.first().map_or(concat!(env!("CARGO_MANIFEST_DIR"), "/data"), String::as_str);
+    let mut paths: Vec<PathBuf> = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| Mesh::load(path).is_ok())
+        .collect();
+    paths.sort();
+    triangles();
+    easy_meshes();
+    models(&paths);
+}

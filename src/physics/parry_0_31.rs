@@ -1,0 +1,73 @@
+//! Shapes for parry 0.31.
+//!
+//! parry works in `f32`, so every shape is moved to lie around zero. The point of the mesh that
+//! went there is returned with it.
+
+pub use parry3d;
+use parry3d::mass_properties::MassProperties;
+use parry3d::math::{Matrix, Pose, Rotation, Vector};
+use parry3d::shape::{ConvexPolyhedron, SharedShape};
+
+use crate::error::require;
+use crate::geometry::{Bounds, EPSILON, Mat3, Vec3};
+use crate::{Decomposition, Error, Hull, Result};
+
+/// One compound shape of all the hulls, and the point of the mesh that is at its origin: the
+/// centre of mass.
+///
+/// # Errors
+///
+/// [`Error::BadArgument`] if the hulls are too large or too small for `f32`.
+pub fn compound(parts: &Decomposition) -> Result<(SharedShape, [f64; 3])> {
+    let origin = parts.mass_properties().center;
+    Ok((compound_around(parts.hulls(), &origin.into())?, origin))
+}
+
+pub(super) fn compound_around(hulls: &[Hull], origin: &Vec3) -> Result<SharedShape> {
+    require(!hulls.is_empty(), "hulls", "there are none")?;
+    let placed = |hull: &Hull| {
+        let (shape, centre) = polyhedron(hull)?;
+        Ok((Pose::from_translation(narrow(&(Vec3::from(centre) - origin))), SharedShape::new(shape)))
+    };
+    Ok(SharedShape::compound(hulls.iter().map(placed).collect::<Result<_>>()?))
+}
+
+/// One hull as a polyhedron, and the point of the mesh that is at its origin.
+///
+/// # Errors
+///
+/// [`Error::BadArgument`] if the hull is too large or too small for `f32`.
+pub fn polyhedron(hull: &Hull) -> Result<(ConvexPolyhedron, [f64; 3])> {
+    let points = hull.points();
+    let (centre, size) = (crate::geometry::mean(&points), Bounds::of(&points).diagonal());
+    // Rounding can collapse an edge or fold a sliver, so the hull is taken again afterwards.
+    let rounded: Vec<Vec3> =
+        points.iter().map(|point| ((point - centre) / size).cast::<f32>().cast()).collect();
+    let shape = Hull::around(&rounded, EPSILON).filter(|_| (1e-15..1e15).contains(&size)).and_then(|hull| {
+        ConvexPolyhedron::from_convex_mesh(hull.points().iter().map(narrow).collect(), hull.triangles())?
+            .scaled(Vector::splat(size as f32))
+    });
+    Ok((
+        shape
+            .ok_or_else(|| Error::argument("hull", format!("one of size {size:e} cannot be held in f32")))?,
+        centre.into(),
+    ))
+}
+
+/// The mass of a solid at `density`, about its centre of mass, which is the origin of [`compound`].
+pub fn mass_properties(mass: &crate::MassProperties, density: f32) -> MassProperties {
+    let eigen = Mat3::from(mass.inertia).symmetric_eigen();
+    let [x, y] = [0, 1].map(|axis| narrow(&eigen.eigenvectors.column(axis).into()));
+    let frame = Rotation::from_mat3(&Matrix::from_cols(x, y, x.cross(y))).normalize();
+    let inertia = narrow(&(eigen.eigenvalues.sup(&Vec3::zeros()) * f64::from(density)));
+    MassProperties::with_principal_inertia_frame(
+        Vector::ZERO,
+        (mass.volume * f64::from(density)) as f32,
+        inertia,
+        frame,
+    )
+}
+
+pub(super) fn narrow(vector: &Vec3) -> Vector {
+    Vector::new(vector.x as f32, vector.y as f32, vector.z as f32)
+}

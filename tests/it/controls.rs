@@ -1,0 +1,166 @@
+//! Settings, refusals, progress and repeatability.
+
+use hullsmith::Length::{Absolute, Relative};
+use hullsmith::{Control, Effort, Error, Mesh, Params, Region, decompose, decompose_with, measure};
+
+use crate::oracle::*;
+use crate::shapes::*;
+
+#[test]
+fn alpha_beta_and_resolution_change_the_result() {
+    let run = |params: Params| checked(&mug(), &params).hulls().to_vec();
+    let usual = run(Params::default());
+    assert_ne!(usual, run(Params::default().alpha(2.0)));
+    assert_ne!(usual, run(Params::default().beta(2.0)));
+    assert_ne!(usual, run(Params::default().resolution(30)));
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_result() {
+    for (shape, effort) in [
+        (creature(40), Effort::Default),
+        (mug().without(|centre| centre.x < -0.03), Effort::Default),
+        (torus(24), Effort::Best),
+    ] {
+        let [one, two, seven] = [1, 2, 7].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| decompose(&shape.mesh(), &Params::default().effort(effort)).unwrap())
+        });
+        assert!(one == two && one == seven);
+    }
+}
+
+#[test]
+fn disjoint_hulls_do_not_overlap() {
+    for shape in
+        [mug(), knot(64), table().turned(0.5), sphere(10).without(|centre| centre.y > 0.0).two_sided()]
+    {
+        let parts = checked(&shape, &Params::default().disjoint(true));
+        let (rng, slack) = (&mut fastrand::Rng::with_seed(0), 1e-4 * diagonal(&shape));
+        for hull in parts.hulls() {
+            let own = shape_of(hull);
+            let points: Vec<Point> = (0..100)
+                .map(|_| point_on(&own, rng))
+                .chain(own.corners().map(|[corner, ..]| corner))
+                .collect();
+            assert!(
+                points.iter().all(|&point| parts.hulls().iter().all(|other| height(other, point) > -slack))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_margin_grows_the_hulls_and_not_the_error() {
+    let cube =
+        decompose(&cuboid([0.0; 3], [1.0; 3]).mesh(), &Params::default().margin(Absolute(0.1))).unwrap();
+    assert_close(total_volume(cube.hulls()), 1.2f64.powi(3), 1e-6);
+
+    let params = Params::default().max_vertices(40);
+    let [plain, grown] = [params.clone(), params.margin(Absolute(0.05))]
+        .map(|params| decompose(&torus(32).mesh(), &params).unwrap());
+    assert_eq!((grown.error(), grown.margin()), (plain.error(), 0.05));
+    assert!(grown.hulls().iter().all(|hull| hull.vertices().len() <= 40));
+    for &vertex in plain.hulls().iter().flat_map(|hull| hull.vertices()) {
+        assert!(grown.hulls().iter().any(|hull| height(hull, vertex.into()) < -0.0499));
+    }
+}
+
+#[test]
+fn a_finer_region_holds_its_own_tolerance() {
+    let region = Region::Box { min: [0.0, -2.0, -1.0], max: [2.0, 0.0, 1.0] };
+    let parts =
+        checked(&torus(48), &Params::default().tolerance(Relative(0.06)).region(region, Absolute(0.03)));
+    let rng = &mut fastrand::Rng::with_seed(0);
+    let points = parts
+        .hulls()
+        .iter()
+        .map(shape_of)
+        .flat_map(|hull| (0..100).map(|_| point_on(&hull, rng)).collect::<Vec<_>>());
+    let inside = points.filter(|point| point.x > 0.0 && point.y < 0.0);
+    let worst = inside.map(|point| solid_distance(&torus(48), point)).fold(0.0, f64::max);
+    assert!(worst > 0.0 && worst <= 0.03 && parts.error() > 0.06, "{worst}");
+}
+
+#[test]
+fn bad_settings_are_named() {
+    let ball = Region::Sphere { center: [0.0; 3], radius: -1.0 };
+    let cases = [
+        ("tolerance", Params::default().tolerance(Absolute(f64::NAN))),
+        ("tolerance", Params::default().tolerance(Relative(0.0))),
+        ("max_hulls", Params::default().max_hulls(0)),
+        ("max_vertices", Params::default().max_vertices(3)),
+        ("alpha", Params::default().alpha(-1.0)),
+        ("resolution", Params::default().resolution(1 << 30)),
+        ("margin", Params::default().margin(Absolute(0.1)).disjoint(true)),
+        ("region", Params::default().region(ball, Absolute(0.1))),
+    ];
+    for (expected, params) in cases {
+        assert!(
+            matches!(decompose(&ell().mesh(), &params), Err(Error::BadArgument { name, .. }) if name == expected),
+            "{expected}"
+        );
+    }
+}
+
+#[test]
+fn a_tolerance_too_fine_is_refused_with_one_that_works() {
+    for params in [Params::default(), Params::default().memory_limit(64 << 20)] {
+        let refused = decompose(&ell().mesh(), &params.clone().tolerance(Absolute(1e-9)));
+        let Err(Error::ToleranceTooFine { finest, .. }) = refused else { panic!("{refused:?}") };
+        assert_eq!(decompose(&ell().mesh(), &params.tolerance(Absolute(finest))).unwrap().hulls().len(), 2);
+    }
+    assert!(matches!(
+        decompose(&ell().mesh(), &Params::default().resolution(1024)),
+        Err(Error::TooLarge { .. })
+    ));
+}
+
+#[test]
+fn bad_arrays_are_refused_with_the_place() {
+    let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+    assert!(matches!(Mesh::new(&corners, &[]), Err(Error::EmptyMesh)));
+    assert!(matches!(Mesh::new(&corners, &[[0, 0, 1]]), Err(Error::EmptyMesh)));
+    assert!(matches!(Mesh::new(&[[1.0; 3]; 3], &[[0, 1, 2]]), Err(Error::EmptyMesh)));
+    assert!(matches!(
+        Mesh::new(&corners, &[[0, 1, 2], [0, 1, 3]]),
+        Err(Error::BadIndex { triangle: 1, index: 3, .. })
+    ));
+    assert!(matches!(
+        Mesh::new(&[corners[0], [f64::NAN; 3]], &[[0, 1, 1]]),
+        Err(Error::BadCoordinate { vertex: 1, .. })
+    ));
+}
+
+#[test]
+fn progress_reaches_one_and_cancelling_stops_the_work() {
+    let control = Control::new();
+    decompose_with(&ell().mesh(), &Params::default(), &control).unwrap();
+    assert_eq!(control.progress(), 1.0);
+
+    let (control, params) =
+        (Control::new(), Params::default().tolerance(Relative(0.001)).effort(Effort::Best));
+    std::thread::scope(|scope| {
+        let job = scope.spawn(|| decompose_with(&knot(200).mesh(), &params, &control));
+        while control.progress() == 0.0 && !job.is_finished() {
+            std::thread::yield_now();
+        }
+        control.cancel();
+        assert!(matches!(job.join().unwrap(), Err(Error::Cancelled)));
+    });
+}
+
+#[test]
+fn measure_finds_known_distances() {
+    let hull = |shape: Shape| hullsmith::convex_hull(&shape.positions).unwrap();
+    let whole = measure(&ell().mesh(), &[hull(ell())], &Params::default()).unwrap();
+    assert!((0.5..0.515).contains(&whole.excess) && whole.missing == 0.0, "{whole:?}");
+    assert_close(whole.iou, 3.0 / 3.5, 0.01);
+    let half =
+        measure(&ell().mesh(), &[hull(cuboid([0.0; 3], [2.0, 1.0, 1.0]))], &Params::default()).unwrap();
+    assert_close(half.missing, 1.0, 1e-9);
+
+    let hollow = blocks(&[[[0.0; 3], [1.0; 3]]], &[[[0.2; 3], [0.8; 3]]]);
+    let inner = measure(&hollow.mesh(), &[hull(hollow)], &Params::default().keep_cavities(true)).unwrap();
+    assert!((0.3..0.31).contains(&inner.excess), "{inner:?}");
+}

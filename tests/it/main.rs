@@ -1,0 +1,17 @@
+//! Tests of the public API and the command, in one binary so that they link once.
+
+#[cfg(feature = "cli")]
+mod command;
+mod controls;
+#[cfg(feature = "formats")]
+mod files;
+mod hulls;
+mod mass;
+mod oracle;
+#[cfg(feature = "rapier-0_36")]
+mod physics;
+mod promises;
+#[path = "../../data/generator/shapes.rs"]
+mod shapes;
+#[cfg(feature = "serde")]
+mod stored;

@@ -1,0 +1,81 @@
+//! The adapters, in real worlds.
+
+use hullsmith::rapier_0_36::{collider, rapier3d::prelude::*};
+use hullsmith::{Length, Params, Region, decompose, parry_0_31};
+
+use crate::oracle::assert_close;
+use crate::shapes::{self, Point};
+
+#[test]
+fn every_hull_survives_f32_at_any_place_and_size() {
+    for (_, shape) in shapes::models() {
+        for shape in [shape.clone().moved([1e6, -2e6, 3e6]), shape.mapped(|point| point * 1e-7)] {
+            for hull in decompose(&shape.mesh(), &Params::default()).unwrap().hulls() {
+                let (polyhedron, _) = parry_0_31::polyhedron(hull).unwrap();
+                let size = polyhedron.local_aabb().extents().length();
+                let unit = polyhedron.scaled(Vector::splat(1.0 / size)).unwrap();
+                assert_close(
+                    unit.mass_properties(1.0).mass().into(),
+                    hull.volume() / f64::from(size).powi(3),
+                    0.02,
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_collider_has_the_solids_mass_and_inertia() {
+    let parts =
+        decompose(&shapes::mug().turned(0.6).moved([5e5, 0.0, 0.0]).mesh(), &Params::default()).unwrap();
+    let (builder, origin) = collider(&parts, 2000.0).unwrap();
+    let (found, expected) = (builder.build().mass_properties(), parts.mass_properties());
+    assert_eq!(origin, expected.center);
+    assert_close(found.mass().into(), 2000.0 * expected.volume, 1e-5);
+    for (found, expected) in
+        found.reconstruct_inertia_matrix().to_cols_array().into_iter().zip(expected.inertia.as_flattened())
+    {
+        assert_close(found.into(), 2000.0 * expected, 1e-2);
+    }
+    assert!(collider(&parts, f32::NAN).is_err());
+}
+
+#[test]
+fn a_fine_region_lets_a_peg_through_with_few_hulls() {
+    // A dish, with a hole of radius 0.06 in its middle.
+    let side = |depth: f64| {
+        (0..=16)
+            .map(move |step| 0.06 + 0.94 * f64::from(step) / 16.0)
+            .map(move |radius| [radius, 0.7 * radius * radius - depth])
+    };
+    let profile: Vec<[f64; 2]> = side(0.1).chain(side(0.0).rev()).chain(side(0.1).take(1)).collect();
+    let dish = shapes::lathe(&profile, 48).mesh();
+    let (coarse, fine) = (Params::default().tolerance(Length::Relative(0.05)), Length::Absolute(0.012));
+    let around_hole = coarse.clone().region(Region::Sphere { center: [0.0, -0.05, 0.0], radius: 0.25 }, fine);
+
+    let drop_peg = |params: &Params| {
+        let parts = decompose(&dish, params).unwrap();
+        let (dish, origin) = collider(&parts, 1.0).unwrap();
+        let mut world = PhysicsWorld::new();
+        world.integration_parameters.dt = 1.0 / 240.0;
+        world.insert(
+            RigidBodyBuilder::fixed().translation(Point::from(origin).cast::<f32>().data.0[0].into()),
+            dish,
+        );
+        let (peg, _) = world.insert(
+            RigidBodyBuilder::dynamic().translation(Vector::Y * 0.35).lock_rotations(),
+            ColliderBuilder::cylinder(0.1, 0.045),
+        );
+        (0..240).for_each(|_| world.step());
+        (
+            world.bodies[peg].translation().x.abs() < 0.05 && world.bodies[peg].translation().y < -1.0,
+            parts.hulls().len(),
+        )
+    };
+    let (through, hulls) = drop_peg(&around_hole);
+    assert!(through && !drop_peg(&coarse).0);
+    assert!(
+        2 * hulls < decompose(&dish, &Params::default().tolerance(fine)).unwrap().hulls().len(),
+        "{hulls}"
+    );
+}

@@ -1,0 +1,41 @@
+//! What users stored keeps opening.
+
+use hullsmith::{Decomposition, Effort, Length, Params, Region, decompose};
+
+use crate::oracle::{assert_close, total_volume};
+use crate::shapes::mug;
+
+const DECOMPOSITION: &str = include_str!("../fixtures/decomposition-v1.json");
+
+#[test]
+fn version_1_opens() {
+    let parts: Decomposition = serde_json::from_str(DECOMPOSITION).unwrap();
+    assert_eq!((parts.hulls().len(), parts.within_tolerance()), (2, true));
+    assert_close(total_volume(parts.hulls()), 3.0, 1e-9);
+    assert_close(parts.mass_properties().center[0], 5.0 / 6.0, 1e-9);
+
+    let params: Params = serde_json::from_str(include_str!("../fixtures/params-v1.json")).unwrap();
+    let expected = Params::default().tolerance(Length::Absolute(0.005)).max_hulls(12).effort(Effort::Best);
+    assert_eq!(
+        params,
+        expected.region(Region::Sphere { center: [0.0, 1.0, 0.0], radius: 0.5 }, Length::Relative(0.001))
+    );
+}
+
+#[test]
+fn a_round_trip_keeps_every_bit() {
+    let parts = decompose(&mug().mesh(), &Params::default()).unwrap();
+    assert_eq!(
+        serde_json::from_str::<Decomposition>(&serde_json::to_string(&parts).unwrap()).unwrap(),
+        parts
+    );
+}
+
+#[test]
+fn later_versions_and_damaged_hulls_are_refused() {
+    let refusal = |from: &str, to: &str| {
+        serde_json::from_str::<Decomposition>(&DECOMPOSITION.replacen(from, to, 1)).unwrap_err().to_string()
+    };
+    assert!(refusal("\"version\":1", "\"version\":99").contains("version 99"));
+    assert!(refusal("\"triangles\":[[", "\"triangles\":[[0,1,77],[").contains("do not close"));
+}
