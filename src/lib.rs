@@ -20,6 +20,9 @@ mod version;
 mod voxel;
 
 pub use control::Control;
+#[cfg(feature = "stages")]
+#[doc(hidden)]
+pub use decompose::for_each_stage;
 pub use decompose::{Decomposition, Effort, Length, Params, Region, decompose, decompose_with};
 pub use error::{Error, Result};
 pub use geometry::MassProperties;
@@ -30,6 +33,3 @@ pub use mesh::{Mesh, MeshInfo};
 pub use physics::parry_0_31;
 #[cfg(feature = "rapier-0_36")]
 pub use physics::rapier_0_36;
-
-mod lab;
-pub use lab::*;

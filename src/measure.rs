@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::error::require;
 use crate::geometry::{Bounds, EPSILON, HalfSpace, Vec3, triangle_distance};
-use crate::mesh::Cavities;
+
 use crate::solid::Solid;
 use crate::{Hull, Mesh, Params, Result};
 
@@ -45,8 +45,7 @@ struct Probe {
 
 impl Probe {
     fn holds(&self, point: &Vec3) -> bool {
-        self.bounds.holds(point)
-            && self.planes.iter().all(|plane| plane.height(point) <= EPSILON)
+        self.bounds.holds(point) && self.planes.iter().all(|plane| plane.height(point) <= EPSILON)
     }
 
     /// The distance from a point outside, or `nearest` if that is less.
@@ -77,8 +76,8 @@ impl Probe {
 /// hundred diagonals from the mesh.
 pub fn measure(mesh: &Mesh, hulls: &[Hull], params: &Params) -> Result<Measurement> {
     require(!hulls.is_empty(), "hulls", "there are none")?;
-    let cavities = if params.keep_cavities { Cavities::Keep } else { Cavities::Fill };
-    let (solid, frame) = Solid::of(mesh, &mesh.bounds(), cavities, SPACING, 0.5);
+
+    let (solid, frame) = Solid::of(mesh, &mesh.bounds(), params.cavities(), SPACING, 0.5);
     let local: Vec<Hull> = hulls.iter().map(|hull| hull.clone().mapped(|point| frame.local(point))).collect();
     let probe = |hull: &Hull| Probe {
         bounds: Bounds::of(&hull.points()).grown(EPSILON),

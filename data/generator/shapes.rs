@@ -112,7 +112,8 @@ pub fn blocks(solid: &[Block], empty: &[Block]) -> Shape {
     let corner = |at: [usize; 3]| Point::from_fn(|axis, _| planes[axis][at[axis]]);
     let is_solid = |cell: [usize; 3]| {
         let centre = (corner(cell) + corner(cell.map(|step| step + 1))) / 2.0;
-        let holds = |[low, high]: &Block| (0..3).all(|axis| low[axis] < centre[axis] && centre[axis] < high[axis]);
+        let holds =
+            |[low, high]: &Block| (0..3).all(|axis| low[axis] < centre[axis] && centre[axis] < high[axis]);
         solid.iter().any(holds) && !empty.iter().any(holds)
     };
     Shape::from_quads(
@@ -124,8 +125,9 @@ pub fn blocks(solid: &[Block], empty: &[Block]) -> Shape {
 
 /// The faces between solid and empty cells, as the lattice points at their corners.
 fn boundary(size: [usize; 3], is_solid: impl Fn([usize; 3]) -> bool) -> Vec<[[usize; 3]; 4]> {
-    let step = |at: [usize; 3], axis: usize| [0, 1, 2].map(|other| at[other] + usize::from(other == axis % 3));
-let mut quads = Vec::new();
+    let step =
+        |at: [usize; 3], axis: usize| [0, 1, 2].map(|other| at[other] + usize::from(other == axis % 3));
+    let mut quads = Vec::new();
     for index in 0..size.iter().product() {
         let cell = [index % size[0], index / size[0] % size[1], index / size[0] / size[1]];
         for axis in

@@ -38,7 +38,12 @@ impl<'a> Board<'a> {
     }
 
     pub fn neighbours(&self, slot: usize) -> Vec<usize> {
-        self.neighbours[slot].iter().copied().filter(|&other| self.get(other).is_some()).collect()
+        self.neighbours[slot].clone()
+    }
+
+    /// The clusters that are still in `slots`, each with its slot.
+    pub fn clusters(&self, slots: &[usize]) -> Vec<(usize, &Cluster)> {
+        slots.iter().filter_map(|&slot| Some((slot, self.get(slot)?))).collect()
     }
 
     pub fn into_changes(self) -> Changes {

@@ -1,10 +1,14 @@
 //! What a job needs in memory, estimated before any of it is taken.
 
 use super::Params;
+use crate::solid::COARSEST_SPACING;
 use crate::{Error, Result};
 
 /// The finest tolerance, as a share of the diagonal: a hundred times what counts as rounding.
 pub(super) const FINEST: f64 = 1e-4;
+
+/// Finer voxels cost more than the exact queries that they save.
+const FINEST_SPACING: f64 = 0.008;
 
 const BYTES_PER_TRIANGLE: f64 = 400.0;
 const BYTES_PER_VOXEL: f64 = 32.0;
@@ -16,9 +20,7 @@ const FULLEST_BOX: f64 = 0.2;
 
 /// The voxels' size: fine enough for the field to settle most questions at `limit`.
 pub(super) fn spacing(params: &Params, limit: f64) -> f64 {
-    // Finer voxels cost more than the exact queries that they save, and coarser ones miss cavities.
-    let chosen =
-        (limit / crate::kn!("GRID", 1.4)).clamp(crate::kn!("GRIDMIN", 0.008), crate::kn!("GRIDMAX", 0.02));
+    let chosen = (limit / 1.4).clamp(FINEST_SPACING, COARSEST_SPACING);
     params.resolution.map_or(chosen, |count| 1.0 / count as f64)
 }
 

@@ -15,6 +15,13 @@ use crate::mesh::Sample;
 
 /// Offsets tried along each direction.
 pub(super) const SLABS: usize = 32;
+/// A chord counts from this depth, in tolerances: hollows that are nearly too deep add up.
+const SHALLOWEST: f64 = 0.45;
+/// Beyond this a deeper chord counts no more, as one cut parts it all the same.
+const DEEPEST: f64 = 3.0;
+/// The weight of the hull's own edges, and of the known excess, beside the surface's chords.
+const BRIDGE_SHARE: f32 = 0.1;
+const WITNESS_SHARE: f32 = 0.05;
 
 #[derive(Clone, Copy)]
 pub(super) struct Chord {
@@ -48,22 +55,21 @@ impl Chords {
     ) -> Self {
         let samples = part.sample(count, rng);
         let mut set = Self { on_surface: samples.len(), samples, chords: Vec::new() };
-        let (floor, cap, power) =
-            (crate::kn!("FLOOR", 0.45), crate::kn!("CAP", 3.0), crate::kn!("POWER", 0.5));
         let weigh = |point: Vec3| {
             let limit = gauge.limit_at(&point);
-            ((gauge.solid.estimate(&point, limit) / limit - floor).clamp(0.0, cap)).powf(power) as f32
+            (gauge.solid.estimate(&point, limit) / limit - SHALLOWEST).clamp(0.0, DEEPEST).sqrt() as f32
         };
 
         let mut between = Vec::new();
-        let tries = if gauge.solid.resolves(gauge.limit) { crate::kn!("TRIES", 16.0) as usize } else { 5 };
+        // Below the voxels' size each try is an exact query.
+        let tries = if gauge.solid.resolves(gauge.limit) { 16 } else { 5 };
         for _ in 0..tries * set.on_surface {
             let ends = [(); 2].map(|()| rng.u16(..set.on_surface as u16));
             let [a, b] = ends.map(|end| set.samples[usize::from(end)].point);
             let weight = weigh(a.lerp(&b, 0.25 + 0.5 * rng.f64()));
             if weight > 0.0 {
                 between.push(Chord { ends, weight });
-                if between.len() == crate::kn!("KEEP", 3.0) as usize * count {
+                if between.len() == 3 * count {
                     break;
                 }
             }
@@ -83,7 +89,7 @@ impl Chords {
                 }
             }
         }
-        set.add(bridges, crate::kn!("BRIDGE", 0.1) as f32);
+        set.add(bridges, BRIDGE_SHARE);
 
         // Short chords through the known excess make sure that something is cut, if the rest miss it.
         let through = (0..8).map(|_| {
@@ -92,7 +98,7 @@ impl Chords {
             set.chord(misfit.excess.point - reach, misfit.excess.point + reach, 1.0)
         });
         let through = through.collect();
-        set.add(through, crate::kn!("WITNESS", 0.05) as f32);
+        set.add(through, WITNESS_SHARE);
 
         let total: f32 = set.chords.iter().map(|chord| chord.weight).sum();
         set.chords.iter_mut().for_each(|chord| chord.weight /= total);

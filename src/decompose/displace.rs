@@ -6,9 +6,14 @@
 use fastrand::Rng;
 
 use super::cluster::Cluster;
-use super::plan::Job;
+use super::job::Job;
 use super::{part::Part, piece::Cut};
 use crate::geometry::{HalfSpace, Vec3, argmax, mean, random_direction, unit};
+
+/// Random turns tried on the best direction for a trim.
+const TURNS: usize = 10;
+/// How far behind the planned trim the real cut may lie, as a share of what stays.
+const DEEPEST_RETREAT: f64 = 0.3;
 
 /// Where a cluster would have to be cut, as far as its probes tell.
 pub(super) struct Trim {
@@ -55,9 +60,9 @@ pub(super) fn plan_trim(job: &Job, host: &Cluster, anchors: &[Vec3], rng: &mut R
         .chain(away)
         .filter(|normal| *normal != Vec3::zeros());
     let mut best = argmax(normals.map(trim), |trim| -trim.area)?;
-    for _ in 0..crate::kn!("TURNS", 10.0) as usize {
-        let turned = trim(unit(best.kept.normal + random_direction(rng) * crate::kn!("TURN", 0.4)));
-        if turned.area < crate::kn!("TURNGAIN", 0.9) * best.area {
+    for _ in 0..TURNS {
+        let turned = trim(unit(best.kept.normal + random_direction(rng) * 0.4));
+        if turned.area < 0.9 * best.area {
             best = turned;
         }
     }
@@ -73,10 +78,10 @@ pub(super) fn displace(job: &Job, host: &Cluster, guests: &Part, trim: &Trim) ->
         Some((Cluster::of(&job.gauge, kept)?, loose))
     };
     // Most hosts are hopeless, and the deepest cut shows that at once.
-    let (mut shallow, mut deep) = (crate::kn!("SHALLOW", 0.0), crate::kn!("DEEP", 0.4));
+    let (mut shallow, mut deep) = (0.0, DEEPEST_RETREAT);
     let mut best = attempt(deep)?;
-    for _ in 0..crate::kn!("STEPS", 3.0) as usize {
-        let middle = shallow + crate::kn!("BIAS", 0.35) * (deep - shallow);
+    for _ in 0..if job.plan.thorough { 4 } else { 2 } {
+        let middle = shallow + 0.35 * (deep - shallow);
         match attempt(middle) {
             Some(better) => (best, deep) = (better, middle),
             None => shallow = middle,

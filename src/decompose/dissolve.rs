@@ -1,37 +1,44 @@
 //! Removes hulls by finding their pieces a home in their neighbours.
 //!
-//! Clusters that are not neighbours are tried at once, against the same state. Their changes are
-//! then made in a fixed order, and one that clashes with an earlier one is tried again.
+//! Many clusters are tried at once, against the same state. Their changes are then made in a fixed
+//! order, and one that clashes with an earlier one is tried again.
 
 use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::board::{Board, Changes};
 use super::cluster::Cluster;
-use super::displace::{displace, plan_trim};
+use super::displace::{Trim, displace, plan_trim};
+use super::job::Job;
 use super::merge::neighbours;
 use super::part::Part;
-use super::plan::Job;
-use super::share::share_out;
+use super::share::{Leftovers, share_out};
 
-pub(super) fn dissolve(job: &Job, clusters: Vec<Cluster>, sweeps: usize, rng: &mut Rng) -> Vec<Cluster> {
+/// The most neighbours of a cluster that are tried at the same time as it. More waste work on
+/// clashes, and fewer leave threads idle.
+const CROWD: usize = 4;
+/// The hosts tried for the victim itself.
+const FIRST_HOSTS: usize = 3;
+
+pub(super) fn dissolve(job: &Job, clusters: Vec<Cluster>, rng: &mut Rng) -> Vec<Cluster> {
     let mut slots: Vec<Option<Cluster>> = clusters.into_iter().map(Some).collect();
-    for sweep in 0..sweeps {
-        let chain = if sweep < crate::kn!("WHOLE", 1.0) as usize && sweeps > 1 { 0 } else { job.plan.chain };
+    for &steps in job.plan.passes {
         let mut waiting: Vec<usize> = (0..slots.len()).filter(|&slot| slots[slot].is_some()).collect();
         while !waiting.is_empty() && !job.control.is_cancelled() {
             waiting.sort_by_cached_key(|&slot| {
                 slots[slot].as_ref().map(|cluster| cluster.wrap.area().to_bits())
             });
             let neighbours = neighbours(&slots, job.gauge.limit);
-            let batch = take_batch(&mut waiting, &neighbours, rng);
             let attempt = |(victim, rng): (usize, Rng)| {
-                Some((victim, remove(job, Board::new(&slots, &neighbours), victim, chain, rng)?))
+                let chain = Chain { job, rng, path: vec![victim], steps };
+                Some((victim, chain.remove(Board::new(&slots, &neighbours))?))
             };
-            let successes: Vec<_> = batch.into_par_iter().with_max_len(1).filter_map(attempt).collect();
+            // The largest go first, as they take longest.
+            let batch = take_batch(&mut waiting, &neighbours, rng).into_par_iter().rev();
+            let successes: Vec<_> = batch.with_max_len(1).filter_map(attempt).collect();
 
             let mut changed = vec![false; slots.len()];
-            for (victim, changes) in successes {
+            for (victim, changes) in successes.into_iter().rev() {
                 if changes.iter().any(|(slot, _)| changed[*slot]) {
                     waiting.push(victim);
                     continue;
@@ -45,93 +52,81 @@ pub(super) fn dissolve(job: &Job, clusters: Vec<Cluster>, sweeps: usize, rng: &m
     slots.into_iter().flatten().collect()
 }
 
-/// Takes the first of `waiting`, and after it each that is not next to one already taken.
 fn take_batch(waiting: &mut Vec<usize>, neighbours: &[Vec<usize>], rng: &mut Rng) -> Vec<(usize, Rng)> {
-    let mut blocked = vec![0; neighbours.len()];
-    let most = crate::kn!("CROWD", 4.0) as usize;
-    let free = |slot: &mut usize| {
-        let free = blocked[*slot] < most;
-        neighbours[*slot].iter().for_each(|&other| blocked[other] += usize::from(free));
-        free
+    let mut crowding = vec![0; neighbours.len()];
+    let has_room = |slot: &mut usize| {
+        let has_room = crowding[*slot] < CROWD;
+        neighbours[*slot].iter().for_each(|&other| crowding[other] += usize::from(has_room));
+        has_room
     };
-    waiting.extract_if(.., free).map(|slot| (slot, rng.fork())).collect()
-}
-
-fn remove(job: &Job, mut board: Board, victim: usize, chain: usize, mut rng: Rng) -> Option<Changes> {
-    let part = board.get(victim)?.part.clone();
-    board.set(victim, None);
-    let mut search = Chain { job, rng: &mut rng, path: vec![victim], steps: chain };
-    let changes = search.rehouse(&board, &part)?.into_changes();
-    changes
-        .iter()
-        .filter_map(|(_, cluster)| cluster.as_ref())
-        .all(|cluster| job.can_finish(&cluster.part, &cluster.wrap))
-        .then_some(changes)
+    waiting.extract_if(.., has_room).map(|slot| (slot, rng.fork())).collect()
 }
 
 /// A depth-first search for a home for loose pieces, in which each host may pass its far end on.
 struct Chain<'a> {
     job: &'a Job<'a>,
-    rng: &'a mut Rng,
+    rng: Rng,
     /// The victim and the hosts so far. The loose pieces come from the last.
     path: Vec<usize>,
-    /// How many more displacements may be tried.
+    /// How many more hosts the chain may pass through.
     steps: usize,
 }
 
 impl Chain<'_> {
+    fn remove(mut self, mut board: Board) -> Option<Changes> {
+        self.job.control.check().ok()?;
+        let loose = board.get(self.path[0])?.part.clone();
+        board.set(self.path[0], None);
+        let changes = self.rehouse(&board, &loose)?.into_changes();
+        let mut changed = changes.iter().filter_map(|(_, cluster)| cluster.as_ref());
+        changed.all(|cluster| self.job.can_finish(&cluster.part, &cluster.wrap)).then_some(changes)
+    }
+
     fn rehouse<'b>(&mut self, board: &Board<'b>, loose: &Part) -> Option<Board<'b>> {
+        let (job, source, is_victim) = (self.job, *self.path.last()?, self.path.len() == 1);
         if loose.is_empty() {
             return Some(board.clone());
         }
-        let source = *self.path.last()?;
         let mut near = board.neighbours(source);
-        near.extend(board.get(source).map(|_| source));
-        if (self.path.len() > 1 || self.steps == 0 || crate::kn!("AGAIN", 0.0) > 0.0)
-            && let Some((done, _)) = share_out(self.job, board, loose, &near, false)
+        near.push(source);
+        // An earlier pass has found that the victim cannot simply be shared out.
+        if (!is_victim || self.steps == 0 || job.plan.thorough)
+            && let Some((done, _)) = share_out(job, board, loose, &near, Leftovers::Fail)
         {
             return Some(done);
         }
-        if self.steps == 0 {
-            return None;
-        }
-        let area = loose.area();
-        let shared;
-        let (board, loose) = if self.path.len() <= crate::kn!("PARTIAL", 2.0) as usize
-            && self.rng.f64() < crate::kn!("PCHANCE", 1.0)
-        {
-            shared = share_out(self.job, board, loose, &near, true)?;
-            (&shared.0, &shared.1)
+        self.steps.checked_sub(1)?;
+        // A chain is followed only while its loose end does not grow much.
+        let most_area = loose.area() * if job.plan.thorough { 2.5 } else { 1.5 };
+let hosts = if is_victim { FIRST_HOSTS } else { 1 + usize::from(job.plan.thorough) };
+        let (board, loose) = if self.path.len() <= 2 || job.plan.thorough {
+            share_out(job, board, loose, &near, Leftovers::Keep)?
         } else {
-            (board, loose)
+            (board.clone(), loose.clone())
         };
         if loose.is_empty() {
-            return Some(board.clone());
+            return Some(board);
         }
+
         let anchors = loose.cloud.extremes();
         near.retain(|slot| !self.path.contains(slot));
-        let mut trims: Vec<_> = near
+        let plan = |(slot, host)| Some((slot, host, plan_trim(job, host, &anchors, &mut self.rng)?));
+        let mut trims: Vec<_> = board
+            .clusters(&near)
             .into_iter()
-            .filter_map(|slot| Some((slot, plan_trim(self.job, board.get(slot)?, &anchors, self.rng)?)))
+            .filter_map(plan)
+            .filter(|(.., trim)| trim.area < most_area)
             .collect();
-        trims.retain(|(_, trim)| trim.area < crate::kn!("GROWTH", 1.5) * area);
-        trims.sort_by(|a, b| a.1.area.total_cmp(&b.1.area));
-        for (slot, trim) in trims.into_iter().take(if self.path.len() == 1 {
-            crate::kn!("BRANCH0", 3.0)
-        } else {
-            crate::kn!("BRANCH", 1.0)
-        } as usize)
-        {
-            self.steps = self.steps.checked_sub(1)?;
-            let Some((host, cut_off)) = displace(self.job, board.get(slot)?, loose, &trim) else { continue };
+        trims.sort_by(|a, b| a.2.area.total_cmp(&b.2.area));
+        trims.truncate(hosts);
+        let follow = |(rank, (slot, host, trim)): (usize, &(usize, &Cluster, Trim))| {
+            let (host, cut_off) = displace(job, host, &loose, trim)?;
             let mut next = board.clone();
-            next.set(slot, Some(host));
-            self.path.push(slot);
-            if let Some(done) = self.rehouse(&next, &cut_off) {
-                return Some(done);
-            }
-            self.path.pop();
-        }
-        None
+            next.set(*slot, Some(host));
+            let path = [&self.path[..], &[*slot]].concat();
+            // A less likely host gets a shorter chain.
+            Chain { job, rng: self.rng.clone(), path, steps: (self.steps - 1) >> rank }.rehouse(&next, &cut_off)
+        };
+        trims.par_iter().enumerate().find_map_first(follow)
     }
 }

@@ -1,7 +1,9 @@
 //! From a cluster to a real hull: within the caps, covering every point, and checked once more.
 
+use rayon::prelude::*;
+
 use super::gauge::Verdict;
-use super::plan::Job;
+use super::job::Job;
 use super::{part::Part, piece::Cut};
 use crate::geometry::{Axes, Bounds, HalfSpace, Vec3};
 use crate::hull::{Face, Hull, Simplifier, thickened, widen_wire};
@@ -23,11 +25,14 @@ pub(super) fn hull_of(job: &Job, part: &Part, walls: &[HalfSpace], proof: &[Face
     let mut walls = walls.to_vec();
     for _ in 0..TRIMS {
         let hull = job.caps.enclose(&simplifier, &walls, 0.2 * job.gauge.finest()).ok_or(trouble)?;
-        let excesses = if job.gauge.is_crumb(&Bounds::of(&hull.points()).grown(-0.3 * job.thickness)) { Vec::new() } else { excesses(job, &hull) };
+        let excesses = if job.gauge.is_crumb(&Bounds::of(&hull.points()).grown(-0.3 * job.thickness)) {
+            Vec::new()
+        } else {
+            excesses(job, &hull)
+        };
         if excesses.is_empty() {
             return Ok(hull);
         }
-        crate::count("trims");
         let known = walls.len();
         for excess in excesses {
             trouble = excess.point;
@@ -35,13 +40,7 @@ pub(super) fn hull_of(job: &Job, part: &Part, walls: &[HalfSpace], proof: &[Face
                 walls.push(
                     simplifier
                         .wall_against(&trouble, proof.iter().map(|face| face.plane.normal))
-                        .ok_or_else(|| {
-                            crate::count("inside");
-                            if crate::kn!("DBG", 0.0) > 0.0 {
-                                eprintln!("inside {} {}", excess.distance / job.gauge.limit, walls.len());
-                            }
-                            trouble
-                        })?,
+                        .ok_or(trouble)?,
                 );
             }
         }
@@ -55,7 +54,7 @@ fn excesses(job: &Job, hull: &Hull) -> Vec<Excess> {
         Verdict::Fits => None,
         Verdict::Tight(excess) | Verdict::Fails(excess) => Some(excess),
     };
-    let mut found: Vec<Excess> = hull.faces().filter_map(failure).collect();
+    let mut found: Vec<Excess> = hull.faces().collect::<Vec<_>>().into_par_iter().with_min_len(16).filter_map(failure).collect();
     found.extend(job.gauge.pocket(hull.height()));
     found.sort_by(|a, b| b.distance.total_cmp(&a.distance));
     found
@@ -72,7 +71,6 @@ pub(super) fn hulls_of(
         Ok(hull) => return Ok(vec![hull]),
         Err(trouble) => trouble,
     };
-    crate::count("fallback");
     let points = part.points();
     if Bounds::of(&points).diagonal() < 0.1 * job.gauge.finest() || job.control.is_cancelled() {
         return Err(trouble);

@@ -1,7 +1,7 @@
 //! Cuts along a part's flat faces. Only those can part boards and blocks exactly.
 
 use super::chords::Chords;
-use super::plan::Job;
+use super::job::Job;
 use super::{part::Part, piece::Cut};
 use crate::geometry::{EPSILON, HalfSpace, Vec3, area_vector, mean, unit};
 
@@ -11,6 +11,7 @@ pub(super) const FLATNESS: f64 = 2e-5;
 const PARALLEL: f64 = 1.0 - 1e-6;
 /// Up to this many triangles, every one is looked at. Beyond it the samples stand in.
 const FEW_TRIANGLES: usize = 160;
+const MOST_CUTS: usize = 12;
 
 /// Cuts along the largest faces that have some of the part in front of them.
 pub(super) fn flat_cuts(job: &Job, part: &Part, chords: &Chords) -> Vec<Cut> {
@@ -38,8 +39,7 @@ pub(super) fn flat_cuts(job: &Job, part: &Part, chords: &Chords) -> Vec<Cut> {
 
     let mut cuts = Vec::new();
     for (plane, point, _) in flats {
-        if plane.height(&part.cloud.support(&plane.normal).1) > 4.0 * FLATNESS && cuts.len() < job.plan.flats
-        {
+        if plane.height(&part.cloud.support(&plane.normal).1) > 4.0 * FLATNESS && cuts.len() < MOST_CUTS {
             // A sheet has no solid behind it to go with, so the cut passes just in front.
             let sheet = !job.gauge.solid.contains(&(point - plane.normal * (2.0 * EPSILON)));
             cuts.push(if sheet {

@@ -61,11 +61,11 @@ impl Gauge<'_> {
         self.solid.is_plainly_beyond(point, self.limit)
     }
 
-    /// A cheap test that may err either way.
+    /// A cheap test that may err either way. It leans to yes, as a few probes miss the worst point.
     #[inline]
     pub fn seems_too_far(&self, point: &Vec3) -> bool {
         let limit = self.limit_at(point);
-        self.solid.estimate(point, limit) > crate::kn!("SEEMS", 0.92) * limit
+        self.solid.estimate(point, limit) > 0.92 * limit
     }
 
     /// A pocket of space, too far from the solid, that a convex set encloses.

@@ -3,10 +3,13 @@
 use rayon::prelude::*;
 
 use super::cluster::Cluster;
+use super::job::Job;
 use super::part::Part;
-use super::plan::Job;
 use super::walls::walls;
 use super::wrap::Wrap;
+
+/// Among this few clusters far pairs are tried too, such as the two ends of a crossed bar.
+const FEW: usize = 24;
 
 struct Offer {
     /// The cluster that grows, and the one that it takes in.
@@ -20,10 +23,7 @@ pub(super) fn merge(job: &Job, clusters: Vec<Cluster>) -> Vec<Cluster> {
     let mut changed = vec![true; slots.len()];
     let mut offers: Vec<Offer> = Vec::new();
     while changed.contains(&true) && !job.control.is_cancelled() {
-        let mut pairs = near_pairs(
-            &slots,
-            if slots.len() <= 24 { 1.0 } else { crate::kn!("MERGEGAP", 2.0) * job.gauge.limit },
-        );
+        let mut pairs = near_pairs(&slots, if slots.len() <= FEW { 1.0 } else { 2.0 * job.gauge.limit });
         pairs.retain(|&[a, b]| changed[a] || changed[b]);
         offers.retain(|offer| offer.pair.iter().all(|&index| !changed[index] && slots[index].is_some()));
         offers.par_extend(pairs.par_iter().filter_map(|&pair| offer(job, &slots, pair)));

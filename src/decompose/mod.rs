@@ -15,6 +15,7 @@ mod exact;
 mod finish;
 mod flats;
 mod gauge;
+mod job;
 mod merge;
 mod params;
 mod part;
@@ -25,19 +26,23 @@ mod result;
 mod search;
 mod share;
 mod split;
+#[cfg(feature = "stages")]
+mod stages;
 mod walls;
 mod wrap;
 
 pub use params::{Effort, Length, Params, Region};
 pub use result::Decomposition;
 use rustc_hash::FxHashMap;
+#[cfg(feature = "stages")]
+pub use stages::for_each_stage;
 
 use self::attempt::{Failure, Fit};
-use self::{gauge::Gauge, plan::Job, plan::Plan};
-use crate::geometry::{Axes, Bounds, Frame, Vec3};
+use self::job::Job;
+use crate::geometry::{Axes, Frame, Vec3};
 use crate::hull::{Caps, Hull, Simplifier};
-use crate::mesh::Cavities;
-use crate::solid::{SHEET_THICKNESS, Solid, Zone};
+
+use crate::solid::Solid;
 use crate::version::Version;
 use crate::{Control, Error, Mesh, Result};
 
@@ -76,7 +81,6 @@ pub fn decompose(mesh: &Mesh, params: &Params) -> Result<Decomposition> {
 pub fn decompose_with(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition> {
     params.validate()?;
     control.check()?;
-    crate::lap("");
     // Entering the pool once spares every later stage the hand-over from this thread.
     rayon::scope(|_| run(mesh, params, control))
 }
@@ -84,34 +88,16 @@ pub fn decompose_with(mesh: &Mesh, params: &Params, control: &Control) -> Result
 fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition> {
     let bounds = mesh.bounds();
     let diagonal = bounds.diagonal();
-    // No hull strays farther than this, so a coarser tolerance changes nothing.
-    let limit = params.tolerance.share_of(diagonal).min(4.0);
+    let limit = params.limit(diagonal);
     let finest =
         params.regions.iter().map(|(_, tolerance)| tolerance.share_of(diagonal)).fold(limit, f64::min);
     budget::check(params, mesh.triangles().len(), finest, diagonal)?;
 
-    let cavities = if params.keep_cavities { Cavities::Keep } else { Cavities::Fill };
     let range = if params.max_hulls.is_some() { 0.5 } else { 2.0 * limit };
-    let (solid, frame) = Solid::of(mesh, &bounds, cavities, budget::spacing(params, limit), range);
-    crate::lap("solid");
+    let (solid, frame) = Solid::of(mesh, &bounds, params.cavities(), budget::spacing(params, limit), range);
     control.reach(0.1)?;
 
-    let job = Job {
-        gauge: Gauge { solid: &solid, limit, zones: zones(params, &frame, limit) },
-        control,
-        plan: Plan::of(params.effort),
-        caps: Caps {
-            vertices: params.max_vertices,
-            polygons: params.max_polygons.unwrap_or(usize::MAX),
-            face_vertices: params.max_face_vertices.unwrap_or(usize::MAX),
-        },
-        alpha: crate::knob("ALPHA", params.alpha),
-        beta: crate::knob("BETA", params.beta),
-        world_axes: frame.world_axes(),
-        disjoint: params.disjoint,
-        flats_only: false,
-        thickness: SHEET_THICKNESS.min(0.25 * finest),
-    };
+    let job = Job::new(params, &solid, &frame, control);
     let too_tight = |near: Vec3| Error::CapsTooTight { near: frame.world(&near).into() };
     let fit_and_error = || {
         let fit = attempt::fit(&job, params.max_hulls)?;
@@ -133,7 +119,6 @@ fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition>
     hulls.sort_by_cached_key(|hull| std::cmp::Reverse(hull.volume().to_bits()));
     control.reach(1.0)?;
     let hulls = in_world(hulls, mesh, &frame);
-    crate::lap("measure");
     Ok(Decomposition {
         version: Version,
         tolerance: params.tolerance.resolve(diagonal),
@@ -148,20 +133,6 @@ fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition>
         mass: moments.in_world(&frame),
         hulls,
     })
-}
-
-fn zones(params: &Params, frame: &Frame, limit: f64) -> Vec<(Zone, f64)> {
-    let zone = |(region, tolerance): &(Region, Length)| {
-        let (min, max, radius) = region.rounded_box();
-        let [min, max] = [min, max].map(|corner| (Vec3::from(corner) - frame.centre) / frame.scale);
-        let zone = Zone {
-            rotation: frame.rotation.transpose(),
-            core: Bounds { min, max },
-            radius: radius / frame.scale,
-        };
-        (zone, tolerance.share_of(frame.scale))
-    };
-    params.regions.iter().map(zone).filter(|(_, finer)| *finer < limit).collect()
 }
 
 fn grown(caps: &Caps, hull: &Hull, margin: f64) -> Option<Hull> {

@@ -4,6 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::require;
+use crate::hull::Caps;
+use crate::mesh::Cavities;
 use crate::{Error, Result};
 
 /// A distance, either absolute or in proportion to the mesh.
@@ -225,6 +227,21 @@ impl Params {
     pub fn region(mut self, region: Region, tolerance: Length) -> Self {
         self.regions.push((region, tolerance));
         self
+    }
+
+    /// The tolerance as a share of `diagonal`. No hull strays farther than four.
+    pub(crate) fn limit(&self, diagonal: f64) -> f64 {
+        self.tolerance.share_of(diagonal).min(4.0)
+    }
+
+    pub(crate) fn cavities(&self) -> Cavities {
+        if self.keep_cavities { Cavities::Keep } else { Cavities::Fill }
+    }
+
+    pub(crate) fn caps(&self) -> Caps {
+        let [polygons, face_vertices] =
+            [self.max_polygons, self.max_face_vertices].map(|cap| cap.unwrap_or(usize::MAX));
+        Caps { vertices: self.max_vertices, polygons, face_vertices }
     }
 
     pub(crate) fn validate(&self) -> Result<()> {

@@ -12,6 +12,8 @@ use crate::slice::split_surface;
 use crate::solid::Solid;
 use crate::voxel::VoxelSet;
 
+const WORTH_A_THREAD: usize = 1000;
+
 /// A cutting plane. Vertices within `band` of it lie on it.
 #[derive(Clone, Copy)]
 pub(super) struct Cut {
@@ -103,7 +105,8 @@ impl Piece {
                 .unless_empty()
         };
         let [below, above] = split_surface(&self.surface, &cut.plane, cut.band);
-        [piece(below, cut.plane), piece(above, cut.plane.flipped())]
+        let (below, above) = (|| piece(below, cut.plane), || piece(above, cut.plane.flipped()));
+if self.surface.triangles.len() > WORTH_A_THREAD { rayon::join(below, above).into() } else { [below(), above()] }
     }
 
     /// A corner may lie in a face of the solid, so the test is made a little way into the cell.

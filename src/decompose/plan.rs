@@ -1,92 +1,68 @@
-//! One attempt's settings: the caller's, turned into the working frame and into amounts of search.
+//! How much each stage searches, at each level of effort.
 
-use super::finish::hull_of;
-use super::gauge::Gauge;
+use fastrand::Rng;
+
 use super::params::Effort;
-use super::{part::Part, wrap::Wrap};
-use crate::geometry::Vec3;
-use crate::hull::Caps;
-use crate::{Control, knob};
 
-/// How much each stage searches.
 #[derive(Clone, Copy)]
 pub(super) struct Plan {
+    /// Separate runs, of which the best is kept.
+    pub starts: usize,
     /// Points drawn from each part's surface.
     pub samples: usize,
     /// Directions swept besides the world's and the principal axes.
     pub directions: usize,
-    /// Flat faces tried.
-    pub flats: usize,
-    /// Small turns tried on the best direction.
+    /// Small turns tried on the best direction. Many fit the samples better than the shape.
     pub refinements: usize,
+    /// How much cheaper a cut along a flat face ranks. Such cuts leave hulls that merge well.
+    pub flat_bonus: f64,
     /// Planes that are really cut before one is chosen.
     pub finalists: usize,
-    /// Passes of dissolving.
-    pub sweeps: usize,
-    /// Separate runs, of which the best is kept.
-    pub starts: usize,
+    /// The weight of their hulls' volume in that choice.
+    pub volume_weight: f64,
+    /// For each pass of dissolving, the most hosts that a chain may pass through.
+    pub passes: &'static [usize],
+    /// Whether dissolving cuts finer pieces and follows more chains.
+    pub thorough: bool,
     /// Rounds of solving groups of hulls afresh.
     pub recuts: usize,
-    /// Displacements tried for each hull in a pass.
-    pub chain: usize,
-    pub flat_bonus: f64,
-    pub volume_weight: f64,
     /// The ratio to within which the tolerance that meets `max_hulls` is sought.
     pub cap_precision: f64,
 }
 
 impl Plan {
-    pub fn varied(&self, rng: &mut fastrand::Rng) -> Self {
-        if crate::kn!("VARY", 1.0) == 0.0 {
-            return *self;
-        }
-        Self {
-            flat_bonus: self.flat_bonus * rng.f64(),
-            volume_weight: 2.0 * self.volume_weight * rng.f64() * rng.f64(),
-            finalists: rng.usize(1..=self.finalists),
-            refinements: rng.usize(..=10),
-            ..*self
-        }
-    }
-
-    pub fn of(_effort: Effort) -> Self {
-        let k = |name, default| knob(name, default) as usize;
-        Self {
-            samples: k("SAMPLES", 96.0),
-            directions: k("DIRS", 18.0),
-            flats: k("FLATS", 12.0),
-            refinements: k("REFINE", 2.0),
-            finalists: k("FINAL", 3.0),
-            cap_precision: 1.03,
-            starts: k("STARTS", 1.0),
-            recuts: k("RECUTS", 0.0),
-            chain: k("CHAIN", 5.0),
-            flat_bonus: knob("FLATBONUS", 0.25),
-            volume_weight: knob("VOLUME", 3.0),
-            sweeps: k("SWEEPS", 2.0),
+    pub fn of(effort: Effort) -> Self {
+        let usual = Self {
+            starts: 1,
+            samples: 96,
+            directions: 18,
+            refinements: 2,
+            flat_bonus: 0.25,
+            finalists: 3,
+            volume_weight: 3.0,
+            passes: &[0, 5],
+            thorough: false,
+            recuts: 0,
+            cap_precision: 1.02,
+        };
+        match effort {
+            Effort::Fast => {
+                Self { samples: 64, directions: 9, finalists: 2, passes: &[], cap_precision: 1.1, ..usual }
+            }
+            Effort::Default => usual,
+            Effort::Best => Self { starts: 6, samples: 128, finalists: 5, recuts: 9, ..usual },
         }
     }
-}
 
-#[derive(Clone)]
-pub(super) struct Job<'a> {
-    pub gauge: Gauge<'a>,
-    pub control: &'a Control,
-    pub plan: Plan,
-    pub caps: Caps,
-    pub alpha: f64,
-    pub beta: f64,
-    pub world_axes: [Vec3; 3],
-    pub disjoint: bool,
-    /// Whether to cut along flat faces alone, in search of an exact fit.
-    pub flats_only: bool,
-    /// What a hull is given where it would be flat.
-    pub thickness: f64,
-}
+    /// A plan with other tastes, so that another run finds another answer.
+    pub fn varied(&self, rng: &mut Rng) -> Self {
+        let (flat_bonus, volume_weight) =
+            (self.flat_bonus * (0.2 + rng.f64()), self.volume_weight * (0.2 + rng.f64()));
+        Self { flat_bonus, volume_weight, finalists: rng.usize(2..=self.finalists), ..*self }
+    }
 
-impl Job<'_> {
-    /// Whether a cluster that fits will still do so within the caps. Roomy caps are taken on trust.
-    pub fn can_finish(&self, part: &Part, wrap: &Wrap) -> bool {
-        !self.caps.are_tight() || hull_of(self, part, &[], &wrap.polytope.faces).is_ok()
+    /// One pass of dissolving that spares no effort.
+    pub fn thorough(&self) -> Self {
+        Self { passes: &[6], thorough: true, ..*self }
     }
 }

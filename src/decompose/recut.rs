@@ -7,10 +7,14 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::cluster::{Cluster, merit};
+use super::job::Job;
 use super::merge::{merge, neighbours};
 use super::part::Part;
-use super::plan::Job;
 use super::{dissolve::dissolve, split::split};
+
+const GROUP_SIZES: std::ops::RangeInclusive<usize> = 5..=12;
+/// Every answer cuts the pieces finer. A group with this many to a cluster is left alone.
+const MOST_PIECES: usize = 60;
 
 pub(super) fn recut(job: &Job, clusters: Vec<Cluster>, rng: &mut Rng) -> Vec<Cluster> {
     let groups = groups(job, clusters, rng);
@@ -22,18 +26,17 @@ pub(super) fn recut(job: &Job, clusters: Vec<Cluster>, rng: &mut Rng) -> Vec<Clu
 
 fn solve(job: &Job, group: &[Cluster], rng: &mut Rng) -> Option<Vec<Cluster>> {
     if group.len() < 2
-        || group.iter().map(|cluster| cluster.part.pieces.len()).sum::<usize>()
-            > crate::kn!("CRUMBS", 100.0) as usize * group.len()
+        || group.iter().map(|cluster| cluster.part.pieces.len()).sum::<usize>() > MOST_PIECES * group.len()
     {
         return None;
     }
     let whole: Part = group.iter().flat_map(|cluster| cluster.part.pieces.iter().cloned()).collect();
-    let varied = Job { plan: job.plan.varied(rng), ..job.clone() };
+    let varied = job.with_plan(job.plan.varied(rng));
     let merged = merge(job, split(&varied, whole, 4 * group.len(), rng)?);
-    Some(dissolve(job, merged, crate::kn!("SUBSWEEPS", 2.0) as usize, rng))
+    Some(dissolve(job, merged, rng))
 }
 
-/// The clusters in groups, each grown from a random one by adding those that overlap it most.
+/// The clusters in groups, each grown from a random one by adding the neighbours that keep it compact.
 fn groups(job: &Job, clusters: Vec<Cluster>, rng: &mut Rng) -> Vec<(Vec<Cluster>, Rng)> {
     let mut slots: Vec<Option<Cluster>> = clusters.into_iter().map(Some).collect();
     let neighbours = neighbours(&slots, 0.1 * job.gauge.limit);
@@ -42,15 +45,14 @@ fn groups(job: &Job, clusters: Vec<Cluster>, rng: &mut Rng) -> Vec<(Vec<Cluster>
     let mut groups = Vec::new();
     for seed in seeds {
         let Some(first) = slots[seed].take() else { continue };
-        let size = rng.usize(crate::kn!("GMIN", 3.0) as usize..=crate::kn!("GMAX", 8.0) as usize);
+        let size = rng.usize(GROUP_SIZES);
         let (mut bounds, mut group, mut frontier) =
             (first.part.bounds, vec![first], neighbours[seed].clone());
         while group.len() < size {
             let growth = |&slot: &usize| {
                 Some((
                     slot,
-                    slots[slot].as_ref()?.part.bounds.union(&bounds).diagonal()
-                        * (1.0 + crate::kn!("GNOISE", 0.3) * rng.f64()),
+                    slots[slot].as_ref()?.part.bounds.union(&bounds).diagonal() * (1.0 + 0.3 * rng.f64()),
                 ))
             };
             let Some((next, _)) = frontier.iter().filter_map(growth).min_by(|a, b| a.1.total_cmp(&b.1))

@@ -8,9 +8,12 @@ use fastrand::Rng;
 
 use super::chords::{Chords, Remainder, SLABS};
 use super::flats::{FLATNESS, flat_cuts, snapped};
-use super::plan::Job;
+use super::job::Job;
 use super::{part::Part, piece::Cut};
 use crate::geometry::{Axes, HalfSpace, Vec3, argmax, random_direction, unit};
+
+/// A turned direction must be this much cheaper to count, as less is the samples' noise.
+const TURN_GAIN: f64 = 0.005;
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
@@ -79,14 +82,13 @@ pub(super) fn best_cuts(
         }));
         let mut swept: Vec<Candidate> =
             normals.into_iter().filter_map(|normal| ranking.across(normal)).collect();
+        // Cuts along the six axes line up with each other, as those along flat faces do.
         swept.iter_mut().take(6).for_each(|candidate| candidate.cost -= 0.4 * job.plan.flat_bonus);
         if let Some(mut best) = argmax(swept.iter().copied(), |candidate| -candidate.cost) {
             for step in 0..job.plan.refinements {
                 let turn = random_direction(rng) * (0.4 - 0.3 * step as f64 / job.plan.refinements as f64);
                 let turned = ranking.across(unit(best.cut.plane.normal + turn));
-                best = turned
-                    .filter(|turned| turned.cost < best.cost - crate::kn!("TURNCOST", 0.005))
-                    .unwrap_or(best);
+                best = turned.filter(|turned| turned.cost < best.cost - TURN_GAIN).unwrap_or(best);
             }
             swept.push(best);
         }

@@ -1,85 +1,71 @@
 //! Shares loose pieces out among nearby clusters, halving those that no cluster can take whole.
 
-use std::collections::VecDeque;
-use std::sync::Arc;
-
 use super::board::Board;
-use super::plan::Job;
-use super::{part::Part, piece::Piece};
-use crate::geometry::unit;
+use super::cluster::Cluster;
+use super::job::Job;
+use super::part::Part;
+use crate::geometry::{Vec3, unit};
 
-/// The board with every one of `pieces` in one of the `takers`, if there is room for them all.
+/// What to do with a piece that nobody takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Leftovers {
+    /// Give up at the first, which is much cheaper.
+    Fail,
+    Keep,
+}
+
+/// The board after the `takers` have taken what they can of `loose`, and what is left.
 pub(super) fn share_out<'a>(
     job: &Job,
     board: &Board<'a>,
     loose: &Part,
     takers: &[usize],
-    partial: bool,
+    leftovers: Leftovers,
 ) -> Option<(Board<'a>, Part)> {
-    let gauge = &job.gauge;
-    let seen =
-        |point| takers.iter().filter_map(|&slot| board.get(slot)).any(|taker| taker.sees(gauge, &point));
-    if !partial && !loose.cloud.extremes().into_iter().all(seen) {
+    let (gauge, whole, must_finish) = (&job.gauge, loose.bounds.diagonal(), leftovers == Leftovers::Fail);
+    let all_seen = |points: Vec<Vec3>, takers: &[(usize, &Cluster)]| {
+        points.iter().all(|point| takers.iter().any(|(_, taker)| taker.sees(gauge, point)))
+    };
+    if must_finish && !all_seen(loose.cloud.extremes(), &board.clusters(takers)) {
         return None;
     }
-    let reach = crate::kn!("REACH", 1.0) * gauge.limit + crate::kn!("FAR", 0.0) * loose.bounds.diagonal();
-    let smallest =
-        (crate::kn!("SMALL", 1.1) * gauge.finest()).max(crate::kn!("FRAC", 0.12) * loose.bounds.diagonal());
-    let smallest =
-        if partial { smallest.max(crate::kn!("PFRAC", 0.65) * loose.bounds.diagonal()) } else { smallest };
-    let mut left = Part::from_iter([]);
-    let mut board = board.clone();
-    let mut waiting: VecDeque<Arc<Piece>> = loose.pieces.iter().cloned().collect();
-    while let Some(piece) = waiting.pop_front() {
+    // The size at which halving stops, as shares of the whole and of the tolerance.
+    let (of_whole, of_limit) = match (leftovers, job.plan.thorough) {
+        (Leftovers::Fail, false) => (0.12, 1.1),
+        (Leftovers::Fail, true) => (0.06, 0.6),
+        (Leftovers::Keep, false) => (0.65, 1.1),
+        (Leftovers::Keep, true) => (0.35, 0.6),
+    };
+    let (reach, offers) = if job.plan.thorough { (gauge.limit + 0.3 * whole, 5) } else { (gauge.limit, 3) };
+
+    let (mut board, mut left, mut waiting) = (board.clone(), Part::from_iter([]), loose.pieces.clone());
+    while let Some(piece) = waiting.pop() {
         let (centre, size) = (piece.bounds.centre(), piece.bounds.diagonal());
-        let mut near: Vec<_> = takers
-            .iter()
-            .filter_map(|&slot| board.get(slot).map(|taker| (taker.wrap.height(&centre), slot, taker)))
-            .collect();
-        near.retain(|(height, ..)| *height < 0.5 * size + reach);
+        let mut near: Vec<_> =
+            board.clusters(takers).into_iter().map(|taker| (taker.1.wrap.height(&centre), taker)).collect();
+        near.retain(|(height, _)| *height < 0.5 * size + reach);
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let nearest_side = |taker: &super::cluster::Cluster| {
-            piece.cloud.support(&unit(taker.part.bounds.centre() - centre)).1
+        let near: Vec<(usize, &Cluster)> = near.into_iter().map(|(_, taker)| taker).collect();
+
+        let sees_near_side = |taker: &Cluster| {
+            taker.sees(gauge, &piece.cloud.support(&unit(taker.part.bounds.centre() - centre)).1)
         };
-        let mut hopeful = near
-            .iter()
-            .filter(|(.., taker)| taker.sees(gauge, &nearest_side(taker)))
-            .take(crate::kn!("TAKERS", 3.0) as usize)
-            .peekable();
-        if hopeful.peek().is_none() {
-            if !partial {
-                return None;
-            }
-            left.extend([piece]);
-            continue;
-        }
+        let mut hopeful = near.iter().filter(|(_, taker)| sees_near_side(taker)).take(offers).peekable();
+        let worth_halving =
+            hopeful.peek().is_some() && size > (of_whole * whole).max(of_limit * gauge.limit_at(&centre));
         if let Some((slot, wrap)) = hopeful
-            .find_map(|(_, slot, taker)| Some((*slot, taker.wrap_with(gauge, &piece.cloud, &piece.bounds)?)))
+            .find_map(|(slot, taker)| Some((*slot, taker.wrap_with(gauge, &piece.cloud, &piece.bounds)?)))
         {
             board.get_mut(slot)?.absorb([piece], wrap);
-            continue;
-        }
-        if size <= smallest || piece.halves(gauge.solid).len() < 2 {
-            if !partial {
-                return None;
-            }
-            left.extend([piece]);
-            continue;
-        }
-        if !partial
-            && crate::kn!("LOOK", 1.0) > 0.0
-            && !piece
-                .cloud
-                .extremes()
-                .iter()
-                .all(|point| near.iter().any(|(.., taker)| taker.sees(gauge, point)))
+        } else if worth_halving
+            && (!must_finish || all_seen(piece.cloud.extremes(), &near))
+            && piece.halves(gauge.solid).len() == 2
         {
+            waiting.extend_from_slice(piece.halves(gauge.solid));
+        } else if must_finish {
             return None;
-        }
-        if crate::kn!("DFS", 1.0) > 0.0 {
-            piece.halves(gauge.solid).iter().for_each(|h| waiting.push_front(h.clone()))
         } else {
-            waiting.extend(piece.halves(gauge.solid).iter().cloned());
+            left.extend([piece]);
         }
     }
     Some((board, left))

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use super::chords::Chords;
 use super::cluster::Cluster;
+use super::job::Job;
 use super::part::Part;
 use super::piece::Cut;
-use super::plan::Job;
 use super::search::best_cuts;
 use super::wrap::{Misfit, Wrap, sketch};
 use crate::geometry::argmax;
@@ -17,6 +17,10 @@ use crate::hull::Polytope;
 
 /// From this depth on, every other cut is a plain halving, which is sure to make headway.
 const PATIENCE: usize = 24;
+/// About how many triangles may be cut only to compare finalists.
+const TRIANGLES_PER_CHOICE: usize = 10_000;
+/// What each side that still does not fit adds to a finalist's cost.
+const UNFINISHED_COST: f64 = 0.3;
 
 /// A part, and what is known of its hull.
 struct Judged {
@@ -29,7 +33,11 @@ impl Judged {
     fn new(job: &Job, part: Part) -> Self {
         let hull = sketch(&part.cloud, Wrap::slack(&job.gauge).max(0.01 * part.bounds.diagonal()));
         let crumb = job.gauge.is_crumb(&part.bounds);
-let fit = if crumb { Ok(Wrap::unproved(hull.fork())) } else { Wrap::prove(&job.gauge, hull.fork(), &part.cloud) };
+        let fit = if crumb {
+            Ok(Wrap::unproved(hull.fork()))
+        } else {
+            Wrap::prove(&job.gauge, hull.fork(), &part.cloud)
+        };
         Self { volume: hull.volume(), fit: fit.map_err(|misfit| (hull, misfit)), part }
     }
 
@@ -105,8 +113,7 @@ impl Splitter<'_> {
     ) -> Option<Vec<Judged>> {
         let job = self.job;
         let chords = Chords::new(&job.gauge, part, hull, misfit, job.plan.samples, rng);
-        let finalists =
-            job.plan.finalists.min(1 + crate::kn!("DENSE", 10000.0) as usize / part.triangle_count().max(1));
+        let finalists = job.plan.finalists.min(1 + TRIANGLES_PER_CHOICE / part.triangle_count().max(1));
         let candidates = best_cuts(job, part, &chords, finalists, rng);
         let tried: Vec<_> = candidates
             .par_iter()
@@ -115,7 +122,7 @@ impl Splitter<'_> {
         let cost = |(ranked, parts): &(f64, Vec<Judged>)| {
             let kept = parts.iter().map(|part| part.volume).sum::<f64>() / volume;
             let unfinished = parts.iter().filter(|part| part.fit.is_err()).count().min(2);
-            ranked + job.plan.volume_weight * kept + crate::kn!("UNFINISHED", 0.3) * unfinished as f64
+            ranked + job.plan.volume_weight * kept + UNFINISHED_COST * unfinished as f64
         };
         argmax(tried, |tried| -cost(tried)).map(|(_, parts)| parts)
     }

@@ -4,7 +4,10 @@ use std::hint::black_box;
 
 use fastrand::Rng;
 
-use super::{budget, dissolve::dissolve, finish::hulls_of, merge::merge, part::Part, piece::Cut, piece::Piece, plan::Job, split::split};
+use super::{
+    budget, dissolve::dissolve, finish::hulls_of, job::Job, merge::merge, part::Part, piece::Cut,
+    piece::Piece, split::split,
+};
 use crate::geometry::Frame;
 use crate::mesh::{Cavities, orient, weld};
 use crate::solid::Solid;
@@ -38,7 +41,12 @@ pub fn for_each_stage(mesh: &Mesh, params: &Params, mut time: impl FnMut(&str, &
     let run_dissolve = || dissolve(&job, merged.clone(), &mut Rng::with_seed(0));
     time("dissolve", &|| _ = black_box(run_dissolve()));
     let clusters = run_dissolve();
-    let simplify = || clusters.iter().map(|cluster| hulls_of(&job, &cluster.part, &[], &cluster.wrap.polytope.faces).ok()).collect::<Option<Vec<_>>>();
+    let simplify = || {
+        clusters
+            .iter()
+            .map(|cluster| hulls_of(&job, &cluster.part, &[], &cluster.wrap.polytope.faces).ok())
+            .collect::<Option<Vec<_>>>()
+    };
     time("simplify", &|| _ = black_box(simplify()));
     let hulls = simplify()?.concat();
     time("error", &|| _ = black_box(solid.deviation(&hulls, super::ERROR_PRECISION * limit, limit)));

@@ -1,8 +1,8 @@
 //! The planes that keep disjoint hulls apart. They are cuts that were already made, and stay put.
 
 use super::flats::FLATNESS;
+use super::job::Job;
 use super::part::Part;
-use super::plan::Job;
 use crate::geometry::{HalfSpace, Vec3};
 
 /// Half-spaces that hold `own` and none of `others`, or `None` if some other has no such plane.
@@ -25,6 +25,8 @@ pub(super) fn walls<'a>(
         others.filter(|other| !std::ptr::eq(*other, own) && other.bounds.grown(room).gap(&bounds) == 0.0)
     {
         let wall = wall_between(own, other)?;
+        // A face that is not quite flat may stand a little beyond the cut along it.
+        let wall = wall.raised(wall.height(&own.cloud.support(&wall.normal).1).max(0.0));
         if !walls.contains(&wall) {
             walls.push(wall);
         }

@@ -99,8 +99,9 @@ pub(super) fn sketch(cloud: &Cloud, slack: f64) -> Polytope {
 }
 
 impl Wrap {
+    /// How far points may stand out of a face before it is refined unasked.
     pub fn slack(gauge: &Gauge) -> f64 {
-        crate::kn!("SLACK", 0.2) * gauge.limit
+        0.2 * gauge.limit
     }
 
     /// Proves that the hull of `cloud` fits, starting from its `sketch`.
@@ -114,7 +115,6 @@ impl Wrap {
 
     /// The wrap of `old`, which this one wraps, and `new` together, if that fits.
     pub fn extended(&self, gauge: &Gauge, old: &Cloud, new: &Cloud, way: &Vec3) -> Option<Self> {
-        crate::tick(3);
         let mut grown = Self { polytope: self.polytope.fork(), proved: self.proved.clone() };
         reach_out(&mut grown.polytope, new, way, Self::slack(gauge));
         let mut disturbed = Vec::new();

@@ -35,7 +35,8 @@ impl Surface {
     pub fn append(&mut self, other: Self) {
         let first = self.positions.len() as u32;
         self.positions.extend(other.positions);
-        self.triangles.extend(other.triangles.into_iter().map(|triangle| triangle.map(|vertex| first + vertex)));
+        self.triangles
+            .extend(other.triangles.into_iter().map(|triangle| triangle.map(|vertex| first + vertex)));
     }
 }
 

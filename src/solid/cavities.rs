@@ -85,7 +85,7 @@ fn samples(grid: &Grid, set: &VoxelSet) -> impl Iterator<Item = Vec3> {
 /// narrower than the voxels, and this spares them the fine grid.
 fn has_straight_exit(tree: &Tree, grid: &Grid, pocket: &VoxelSet, outside: &VoxelSet) -> bool {
     let escapes = |start: Vec3, direction: Vec3| {
-let mut point = start;
+        let mut point = start;
         while !outside.contains(grid.locate(&point)) {
             let clearance = tree.nearest(&point, None).distance;
             if clearance < 0.6 * WIDEST_SEAL || point.amax() > 1.0 {

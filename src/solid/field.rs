@@ -48,8 +48,6 @@ impl Field {
                 }
             },
         );
-
-        crate::lap("sites");
         let centres =
             [0, 1].map(|axis| (0..layer).map(|index| grid.centre(grid.voxel(index))[axis] as f32).collect());
         let longest = ((0.5 * range / grid.spacing) as usize).clamp(2, 256).next_power_of_two();

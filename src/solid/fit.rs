@@ -56,8 +56,7 @@ impl Solid {
                 let probes = Wide([x.combine(centre[0]), y.combine(centre[1]), z.combine(centre[2])]);
                 let point = Vec3::new(centre[0].into(), centre[1].into(), centre[2].into());
                 let guess = || {
-                    (self.has_large_triangles && radius > crate::kn!("HINT", 0.7) as f32 * limit)
-                        .then(|| self.field.hint(&point) as u32)
+                    (self.has_large_triangles && radius > 0.7 * limit).then(|| self.field.hint(&point) as u32)
                 };
                 if let Some(triangle) = patch.near.or_else(guess) {
                     let distances = tree.distances_squared(simd, triangle as usize, probes);

@@ -22,8 +22,11 @@ pub(super) fn fans(open_edges: &[[u32; 2]], spacing: f64, winding: &Winding) -> 
     let bounds_solid = |triangle: &[u32; 3]| {
         let corners = corners(&winding.tree.surface.positions, triangle);
         let (centre, normal) = (mean(&corners), area_vector(&corners));
-        let across = unit(normal) * (0.2 * normal.norm() / Bounds::of(&corners).diagonal()).min(0.05 * spacing);
-        let parts_sides = |point: Vec3| winding.at(&(point - across)) > 0.5 + EPSILON && !is_solid(winding.at(&(point + across)));
+        let across =
+            unit(normal) * (0.2 * normal.norm() / Bounds::of(&corners).diagonal()).min(0.05 * spacing);
+        let parts_sides = |point: Vec3| {
+            winding.at(&(point - across)) > 0.5 + EPSILON && !is_solid(winding.at(&(point + across)))
+        };
         (across.norm() > EPSILON).then(|| corners.iter().all(|corner| parts_sides(centre.lerp(corner, 0.5))))
     };
     let fan = |ring: Vec<u32>| {
@@ -37,16 +40,20 @@ pub(super) fn fans(open_edges: &[[u32; 2]], spacing: f64, winding: &Winding) -> 
 /// The net over every hole that the voxels can see. It stays within `bounds`.
 pub(super) fn net(grid: &Grid, bounds: &Bounds, windings: &[f32], winding: &Winding) -> Surface {
     let strides = grid.strides();
-    let solid = |index: usize| is_solid(windings[index].into()) && bounds.holds(&grid.centre(grid.voxel(index)));
+    let solid =
+        |index: usize| is_solid(windings[index].into()) && bounds.holds(&grid.centre(grid.voxel(index)));
     let mut edges = Vec::new();
     for (axis, stride) in strides.into_iter().enumerate() {
-        let passes = |&index: &usize| solid(index) != solid(index + stride) && (windings[index] - windings[index + stride]).abs() < JUMP;
+        let passes = |&index: &usize| {
+            solid(index) != solid(index + stride) && (windings[index] - windings[index + stride]).abs() < JUMP
+        };
         edges.extend((0..grid.len() - stride).filter(passes).map(|index| (index, axis)));
     }
-let crossing = |&(index, axis): &(usize, usize)| {
+    let crossing = |&(index, axis): &(usize, usize)| {
         let ends = [index, index + strides[axis]].map(|end| grid.centre(grid.voxel(end)));
         let [inner, outer] = if solid(index) { ends } else { [ends[1], ends[0]] };
-        (!winding.tree.blocks(&inner, &outer)).then(|| (index, axis, half_way(winding, inner, outer).sup(&bounds.min).inf(&bounds.max)))
+        (!winding.tree.blocks(&inner, &outer))
+            .then(|| (index, axis, half_way(winding, inner, outer).sup(&bounds.min).inf(&bounds.max)))
     };
     let crossings: Vec<_> = edges.par_iter().with_min_len(32).filter_map(crossing).collect();
 

@@ -47,8 +47,8 @@ pub(crate) struct Solid {
     pub bounds: Bounds,
     pub area: f64,
     /// The mesh's triangles, and the membranes over its holes.
-tree: Tree,
-lids: Lids,
+    tree: Tree,
+    lids: Lids,
     sealed: Option<Sealed>,
     field: Field,
     peaks: Vec<Peak>,
@@ -66,7 +66,6 @@ impl Solid {
         let mut surface = weld(mesh, &frame);
         frame.align(&mut surface.positions, &surface.triangles);
         let oriented = orient(surface, cavities);
-        crate::lap("prep");
         (Self::new(oriented, cavities, spacing, range), frame)
     }
 
@@ -76,20 +75,24 @@ impl Solid {
         let has_large_triangles = area > surface.triangles.len() as f64 * spacing * spacing;
         let grid = Grid::around(&bounds, spacing);
         let (surface, lids) = close_holes(surface, open, &grid, &bounds);
-        crate::lap("membrane");
 
         let mut touched = grid.no_bits();
         let count = || winding::on_grid(&grid, surface.iter(), &lids);
-        let (tree, (windings, ())) =
-            rayon::join(|| Tree::new(surface.clone()), || rayon::join(count, || rasterise(&grid, surface.iter(), &mut touched)));
+        let (tree, (windings, ())) = rayon::join(
+            || Tree::new(surface.clone()),
+            || rayon::join(count, || rasterise(&grid, surface.iter(), &mut touched)),
+        );
         let mut voxels = Voxels { grid, surface: touched, solid: solid_bits(&windings) };
         if !lids.is_empty() {
-            let strays: Vec<usize> = voxels.solid.iter_ones().filter(|&index| !bounds.holds(&grid.centre(grid.voxel(index)))).collect();
+            let strays: Vec<usize> = voxels
+                .solid
+                .iter_ones()
+                .filter(|&index| !bounds.holds(&grid.centre(grid.voxel(index))))
+                .collect();
             strays.into_iter().for_each(|index| voxels.solid.set(index, false));
         }
-        crate::lap("raster");
         let winding = Winding { tree: &tree, lids: &lids };
-let sealed = match cavities {
+        let sealed = match cavities {
             Cavities::Fill => Sealed::find(&tree, &bounds, &voxels, |point| is_solid(winding.at(point))),
             Cavities::Keep => None,
         };
@@ -100,10 +103,7 @@ let sealed = match cavities {
             && lids.is_empty()
             && sealed.is_none()
             && windings.iter().all(|&count| count == 0.0 || count == 1.0);
-
-        crate::lap("sealed");
         let field = Field::new(&tree, &voxels, range);
-        crate::lap("field");
         let mut peaks = peaks::peaks(&field);
         peaks.extend(hollows.into_iter().map(Peak::above));
         Self {
@@ -130,7 +130,9 @@ let sealed = match cavities {
     pub fn contains(&self, point: &Vec3) -> bool {
         match self.voxels.at(point) {
             Voxel::Surface => {
-                self.bounds.holds(point) && (is_solid(Winding { tree: &self.tree, lids: &self.lids }.at(point)) || self.is_sealed(point))
+                self.bounds.holds(point)
+                    && (is_solid(Winding { tree: &self.tree, lids: &self.lids }.at(point))
+                        || self.is_sealed(point))
             }
             voxel => voxel == Voxel::Inside,
         }
@@ -199,7 +201,12 @@ let sealed = match cavities {
 }
 
 /// The surface with membranes over its holes, and lids for whatever is still open.
-fn close_holes(mut surface: Surface, mut open: Vec<[u32; 2]>, grid: &Grid, bounds: &Bounds) -> (Surface, Lids) {
+fn close_holes(
+    mut surface: Surface,
+    mut open: Vec<[u32; 2]>,
+    grid: &Grid,
+    bounds: &Bounds,
+) -> (Surface, Lids) {
     let mut lids = Lids::new(&surface.positions, &open);
     if !lids.is_empty() {
         let tree = Tree::new(surface.clone());
@@ -208,7 +215,8 @@ fn close_holes(mut surface: Surface, mut open: Vec<[u32; 2]>, grid: &Grid, bound
         lids = Lids::new(&surface.positions, &open);
     }
     if !lids.is_empty() {
-        let (tree, windings) = rayon::join(|| Tree::new(surface.clone()), || winding::on_grid(grid, surface.iter(), &lids));
+        let (tree, windings) =
+            rayon::join(|| Tree::new(surface.clone()), || winding::on_grid(grid, surface.iter(), &lids));
         surface.append(membrane::net(grid, bounds, &windings, &Winding { tree: &tree, lids: &lids }));
         lids = Lids::new(&surface.positions, &open_edges(&surface));
     }

@@ -67,7 +67,6 @@ impl Tree {
 
     /// The nearest triangle. A `hint` near the answer speeds the search.
     pub fn nearest(&self, point: &Vec3, hint: Option<usize>) -> Nearest {
-        crate::tick(0);
         dispatch!(simd::level(), simd => self.search(simd, point, hint))
     }
 

@@ -31,14 +31,24 @@ pub(crate) struct VoxelSet {
 
 impl VoxelSet {
     pub fn from_bits(grid: &Grid, bits: &Bits) -> Self {
-        let mut runs = Vec::new();
-        for (index, row) in bits.chunks(grid.size[0]).enumerate() {
-            let (y, z) = ((index % grid.size[1]) as u16, (index / grid.size[1]) as u16);
-            let mut end = 0;
-            while let Some(gap) = row[end..].first_one() {
-                let start = end + gap;
-                end = start + row[start..].leading_ones();
-                runs.push(Run { z, y, start: start as u16, end: end as u16 });
+        const WORD: usize = usize::BITS as usize;
+        // A set bit marks where a run starts or ends.
+        let (mut changes, mut carry) = (Vec::new(), 0);
+        for (first, &word) in (0..).step_by(WORD).zip(bits.as_raw_slice()) {
+            let mut edges = word ^ (word << 1 | std::mem::replace(&mut carry, word >> (WORD - 1)));
+            while edges != 0 {
+                changes.push(bits.len().min(first + edges.trailing_zeros() as usize));
+                edges &= edges - 1;
+            }
+        }
+        changes.push(bits.len());
+        let mut runs = Vec::with_capacity(changes.len());
+        for &[mut start, end] in changes.as_chunks().0 {
+            while start < end {
+                let [x, y, z] = grid.voxel(start);
+                let length = (end - start).min(grid.size[0] - x);
+                runs.push(Run { z: z as u16, y: y as u16, start: x as u16, end: (x + length) as u16 });
+                start += length;
             }
         }
         Self { runs }
