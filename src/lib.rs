@@ -1,4 +1,32 @@
-//! Turns any triangle mesh into a few convex hulls.
+//! Turns any triangle mesh into a few convex hulls for a physics engine, with a measured error.
+//!
+//! ```
+//! # #[cfg(feature = "formats")] {
+//! use hullsmith::{Length, Mesh, Params, decompose};
+//!
+//! let mesh = Mesh::load("data/mug.obj")?;
+//! let parts = decompose(&mesh, &Params::default().tolerance(Length::Absolute(0.003)))?;
+//! assert!(parts.error() <= 0.003);
+//! for hull in parts.hulls() {
+//!     println!("{} vertices", hull.vertices().len());
+//! }
+//! # }
+//! # Ok::<(), hullsmith::Error>(())
+//! ```
+//!
+//! The hulls contain the mesh's solid, and no point of any hull is farther from that solid than the
+//! tolerance. The mesh may be unwelded, open, inside out, two-sided or self-crossing. The result is
+//! the same on every run, with any number of threads.
+//!
+//! # Features
+//!
+//! | Feature | Adds | Default |
+//! |---|---|---|
+//! | `serde` | Stored forms of settings and results | yes |
+//! | `formats` | Reading and writing files | yes |
+//! | `cli` | The `hullsmith` command | yes |
+//! | `parry-0_31` | Shapes for parry 0.31 | yes |
+//! | `rapier-0_36` | Colliders for rapier 0.36 | yes |
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

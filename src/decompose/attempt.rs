@@ -99,7 +99,8 @@ fn exact(job: &Job, whole: &Part, count: usize) -> Option<Fit> {
     };
     let mut clusters = search(&strict, whole, 2 * count + 4)?;
     if clusters.len() > count && !job.disjoint {
-        clusters = dissolve(&strict.with_plan(Plan { passes: &[0], ..plan }), clusters, &mut Rng::with_seed(0));
+        clusters =
+            dissolve(&strict.with_plan(Plan { passes: &[0], ..plan }), clusters, &mut Rng::with_seed(0));
     }
     finish(job, Some(clusters).filter(|clusters| clusters.len() <= count))
         .ok()

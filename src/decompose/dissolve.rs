@@ -98,7 +98,7 @@ impl Chain<'_> {
         self.steps.checked_sub(1)?;
         // A chain is followed only while its loose end does not grow much.
         let most_area = loose.area() * if job.plan.thorough { 2.5 } else { 1.5 };
-let hosts = if is_victim { FIRST_HOSTS } else { 1 + usize::from(job.plan.thorough) };
+        let hosts = if is_victim { FIRST_HOSTS } else { 1 + usize::from(job.plan.thorough) };
         let (board, loose) = if self.path.len() <= 2 || job.plan.thorough {
             share_out(job, board, loose, &near, Leftovers::Keep)?
         } else {
@@ -125,7 +125,8 @@ let hosts = if is_victim { FIRST_HOSTS } else { 1 + usize::from(job.plan.thoroug
             next.set(*slot, Some(host));
             let path = [&self.path[..], &[*slot]].concat();
             // A less likely host gets a shorter chain.
-            Chain { job, rng: self.rng.clone(), path, steps: (self.steps - 1) >> rank }.rehouse(&next, &cut_off)
+            Chain { job, rng: self.rng.clone(), path, steps: (self.steps - 1) >> rank }
+                .rehouse(&next, &cut_off)
         };
         trims.par_iter().enumerate().find_map_first(follow)
     }

@@ -54,7 +54,8 @@ fn excesses(job: &Job, hull: &Hull) -> Vec<Excess> {
         Verdict::Fits => None,
         Verdict::Tight(excess) | Verdict::Fails(excess) => Some(excess),
     };
-    let mut found: Vec<Excess> = hull.faces().collect::<Vec<_>>().into_par_iter().with_min_len(16).filter_map(failure).collect();
+    let mut found: Vec<Excess> =
+        hull.faces().collect::<Vec<_>>().into_par_iter().with_min_len(16).filter_map(failure).collect();
     found.extend(job.gauge.pocket(hull.height()));
     found.sort_by(|a, b| b.distance.total_cmp(&a.distance));
     found

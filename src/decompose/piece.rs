@@ -106,7 +106,11 @@ impl Piece {
         };
         let [below, above] = split_surface(&self.surface, &cut.plane, cut.band);
         let (below, above) = (|| piece(below, cut.plane), || piece(above, cut.plane.flipped()));
-if self.surface.triangles.len() > WORTH_A_THREAD { rayon::join(below, above).into() } else { [below(), above()] }
+        if self.surface.triangles.len() > WORTH_A_THREAD {
+            rayon::join(below, above).into()
+        } else {
+            [below(), above()]
+        }
     }
 
     /// A corner may lie in a face of the solid, so the test is made a little way into the cell.

@@ -108,7 +108,7 @@ impl Field {
             return None;
         }
         let surplus = (self.site(index) - point).norm() - distance;
-        (surplus > 0.0).then_some(surplus > 0.6 * self.grid.spacing)
+        (surplus > 0.0).then_some(surplus > (0.6 * self.grid.spacing).max(2.0 * self.grid.spacing - distance))
     }
 
     #[inline(always)]

@@ -10,8 +10,10 @@ use crate::geometry::{
 
 /// A patch or a triangle smaller than this many limits is not worth cutting to shape.
 const LARGE: f64 = 3.0;
-/// The most triangles that are tested for crossing one patch.
-const CROSSING_BUDGET: usize = 96;
+/// A patch is cleared at once if the solid holds all of a copy that is sunk this far, and drawn in
+/// this far at its corners. Together they move no point as much as the limit.
+const SINK: f64 = 0.93;
+const SHRINK: f64 = 0.35;
 
 impl Solid {
     /// Only points in `zone` count, if there is one.
@@ -41,6 +43,9 @@ impl Solid {
                 continue;
             }
             let large = radius > LARGE * limit;
+            if radius > 1.5 * limit && self.holds_sunk(&ring, &centre, &normal, limit) {
+                continue;
+            }
             let mut halving = HalfSpace::through(&centre, unit(tip - centre));
             if nearest.distance <= bar {
                 // What lies over the nearest triangle is done with; the rest is cut off along its edges.
@@ -68,12 +73,11 @@ impl Solid {
                 if radius <= nearest.distance + limit {
                     continue;
                 }
-                if large {
-                    match self.obstacle(&ring, &normal) {
-                        Obstacle::None => continue,
-                        Obstacle::Along(plane) => halving = plane,
-                        Obstacle::Unknown => {}
-                    }
+                if large && normal != Vec3::zeros() && (self.lids.is_empty() || self.firmly_contains(&centre))
+                {
+                    let Some(obstacle) = self.obstacle(&ring, &normal) else { continue };
+                    halving =
+                        dividing_plane(&ring, &self.tree.surface.corners(obstacle), limit).unwrap_or(halving);
                 }
             } else if off_zone == 0.0 || radius < 0.1 * limit {
                 return Some(Excess { point: centre, distance: nearest.distance });
@@ -83,50 +87,62 @@ impl Solid {
         None
     }
 
-    /// What of the surface meets the inside of a patch. If nothing does, it is all on one side.
-    fn obstacle(&self, ring: &[Vec3], normal: &Vec3) -> Obstacle {
-        // An open surface has gaps, through which a patch could leave the solid unseen.
-        if !self.lids.is_empty() || *normal == Vec3::zeros() {
-            return Obstacle::Unknown;
-        }
-        let plane = HalfSpace::through(&ring[0], *normal);
-        let mut slab: Vec<HalfSpace> = plane.both_sides().map(|side| side.raised(EPSILON)).to_vec();
+    fn holds_sunk(&self, ring: &[Vec3], centre: &Vec3, normal: &Vec3, limit: f64) -> bool {
+        let down = normal * (SINK * limit);
+        let sunk =
+            |corner: &Vec3| corner.lerp(centre, (SHRINK * limit / (centre - corner).norm()).min(0.5)) - down;
+        let sunk: Vec<Vec3> = ring.iter().map(sunk).collect();
+        *normal != Vec3::zeros()
+            && self.obstacle(&sunk, normal).is_none()
+            && self.firmly_contains(&(centre - down))
+    }
+
+    /// Whether `point` is in a part of the solid that triangles bound. Near a sheet that is still
+    /// open, the solid fades out with no triangle to show it.
+    fn firmly_contains(&self, point: &Vec3) -> bool {
+        let fraction = self.lids.winding(point);
+        (fraction - fraction.round()).abs() < 0.1 && self.contains(point)
+    }
+
+    /// A triangle that meets the inside of a patch. If there is none, the patch is all on one
+    /// side of the surface.
+    fn obstacle(&self, ring: &[Vec3], normal: &Vec3) -> Option<usize> {
+        let mut slab = Vec::with_capacity(2 + ring.len());
+        slab.extend(HalfSpace::through(&ring[0], *normal).both_sides().map(|side| side.raised(EPSILON)));
         slab.extend(walls(ring, normal).map(|wall| wall.raised(-4.0 * EPSILON)));
-        let mut tested = 0;
-        let found = self.tree.find(&Bounds::of(ring).grown(EPSILON), |triangle| {
+        self.tree.find_within(&slab, &Bounds::of(ring).grown(EPSILON), &mut |triangle| {
+            // The triangle's section by the patch's plane, clipped by each of its walls.
             let corners = self.tree.surface.corners(triangle);
-            let apart = |half: &HalfSpace| corners.iter().all(|corner| half.height(corner) > 0.0);
-            let clip = |rest: Vec<Vec3>, half| {
-                if rest.is_empty() {
-                    rest
-                } else {
-                    clip_polygon(&rest, half).into_iter().next().unwrap_or_default()
-                }
-            };
-            tested += 1;
-            tested > CROSSING_BUDGET
-                || !(slab.iter().any(apart) || slab.iter().fold(corners.to_vec(), clip).is_empty())
-        });
-        let Some(triangle) = found else { return Obstacle::None };
-        let corners = self.tree.surface.corners(triangle);
-        let facing = unit(area_vector(&corners));
-        let divides = |plane: &HalfSpace| {
-            plane
-                .both_sides()
-                .iter()
-                .all(|side| ring.iter().any(|corner| side.height(corner) > 8.0 * EPSILON))
-        };
-        let mut planes =
-            [HalfSpace::through(&corners[0], facing)].into_iter().chain(walls(&corners, &facing));
-        planes.find(divides).filter(|_| tested <= CROSSING_BUDGET).map_or(Obstacle::Unknown, Obstacle::Along)
+            let heights = corners.map(|corner| slab[0].height(&corner) + EPSILON);
+            if heights.iter().any(|height| height.abs() <= EPSILON) {
+                return true;
+            }
+            let crosses = |&(a, b): &(usize, usize)| heights[a] * heights[b] < 0.0;
+            let mut ends = [(0, 1), (1, 2), (2, 0)]
+                .into_iter()
+                .filter(crosses)
+                .map(|(a, b)| corners[a].lerp(&corners[b], heights[a] / (heights[a] - heights[b])));
+            let (Some(from), Some(to)) = (ends.next(), ends.next()) else { return false };
+            let narrowed =
+                |(enter, leave): (f64, f64), wall: &HalfSpace| match (wall.height(&from), wall.height(&to)) {
+                    (start, end) if start > 0.0 && end > 0.0 => None,
+                    (start, end) if start > 0.0 => Some((enter.max(start / (start - end)), leave)),
+                    (start, end) if end > 0.0 => Some((enter, leave.min(start / (start - end)))),
+                    _ => Some((enter, leave)),
+                };
+            slab[2..].iter().try_fold((0.0, 1.0), narrowed).is_some_and(|(enter, leave)| enter <= leave)
+        })
     }
 }
 
-enum Obstacle {
-    None,
-    /// The surface meets the patch in this plane.
-    Along(HalfSpace),
-    Unknown,
+/// The plane of a large triangle, or one on its edges, that has some of the ring on each side.
+fn dividing_plane(ring: &[Vec3], corners: &[Vec3; 3], limit: f64) -> Option<HalfSpace> {
+    let facing = unit(area_vector(corners));
+    let divides = |plane: &HalfSpace| {
+        plane.both_sides().iter().all(|side| ring.iter().any(|corner| side.height(corner) > 0.5 * limit))
+    };
+    let mut planes = [HalfSpace::through(&corners[0], facing)].into_iter().chain(walls(corners, &facing));
+    planes.find(divides).filter(|_| Bounds::of(corners).diagonal() > LARGE * limit)
 }
 
 /// The half-spaces that stand on a convex ring's edges and hold it.

@@ -3,7 +3,7 @@
 use fearless_simd::{dispatch, f32x8, prelude::*};
 use rayon::prelude::*;
 
-use crate::geometry::{Bounds, Vec3, segment_crosses, upward_crossing};
+use crate::geometry::{Bounds, EPSILON, HalfSpace, Vec3, segment_crosses, upward_crossing};
 use crate::mesh::Surface;
 use crate::simd::{self, Block, LANES, Wide};
 
@@ -38,6 +38,8 @@ pub(crate) struct Nearest {
     pub distance: f64,
 }
 
+/// Spare lanes hold a box turned inside out at this distance. Its square overflows, so no search enters.
+const NOWHERE: f32 = 1e30;
 /// Deep enough for the largest mesh: seven siblings wait on each of nine levels.
 const STACK: usize = 72;
 
@@ -122,7 +124,7 @@ impl Tree {
     }
 
     /// The first triangle near `bounds` that passes `test`.
-    pub fn find(&self, bounds: &Bounds, mut test: impl FnMut(usize) -> bool) -> Option<usize> {
+    fn find(&self, bounds: &Bounds, mut test: impl FnMut(usize) -> bool) -> Option<usize> {
         let (low, high) = (bounds.min.cast::<f32>(), bounds.max.cast::<f32>());
         let mut stack = [(self.levels.len(), 0); STACK];
         let mut depth = 1;
@@ -141,6 +143,66 @@ impl Tree {
                 let meets = |axis: usize| (min[axis][lane] <= high[axis]) & (max[axis][lane] >= low[axis]);
                 stack[depth] = (height - 1, index * LANES + lane);
                 depth += usize::from(meets(0) & meets(1) & meets(2));
+            }
+        }
+        None
+    }
+
+    /// The first triangle that passes `test`, among those that no one of the half-spaces excludes.
+    pub fn find_within(
+        &self,
+        halves: &[HalfSpace],
+        bounds: &Bounds,
+        test: &mut dyn FnMut(usize) -> bool,
+    ) -> Option<usize> {
+        dispatch!(simd::level(), simd => self.cull(simd, halves, bounds, test))
+    }
+
+    #[inline(always)]
+    fn cull<S: Simd>(
+        &self,
+        simd: S,
+        halves: &[HalfSpace],
+        bounds: &Bounds,
+        test: &mut dyn FnMut(usize) -> bool,
+    ) -> Option<usize> {
+        let (low, high) = (Wide::splat(simd, &bounds.min).0, Wide::splat(simd, &bounds.max).0);
+        let (mut stack, mut depth) = ([(self.levels.len() as u32, 0u32); STACK], 1);
+        while depth > 0 {
+            depth -= 1;
+            let (height, index) = (stack[depth].0 as usize, stack[depth].1 as usize);
+            // How far each child stands outside the half-space that excludes it most.
+            let mut outside = f32x8::splat(simd, f32::MIN);
+            if height == 0 {
+                let Triangles { origin, edges, .. } = self.leaves[index].load(simd);
+                for half in halves {
+                    let normal = Wide::splat(simd, &half.normal);
+                    let lowest = origin.dot(normal) + edges[0].dot(normal).min(edges[1].dot(normal)).min(0.0);
+                    outside = outside.max(lowest - half.offset as f32);
+                }
+            } else {
+                let node = &self.levels[height - 1][index];
+                let (min, max) = (Wide::load(simd, &node.min).0, Wide::load(simd, &node.max).0);
+                for axis in 0..3 {
+                    outside = outside.max((min[axis] - high[axis]).max(low[axis] - max[axis]));
+                }
+                for half in halves {
+                    let mut lowest = min;
+                    (0..3).filter(|&axis| half.normal[axis] < 0.0).for_each(|axis| lowest[axis] = max[axis]);
+                    outside =
+                        outside.max(Wide(lowest).dot(Wide::splat(simd, &half.normal)) - half.offset as f32);
+                }
+            }
+            let mut open = outside.simd_le(0.2 * EPSILON as f32).to_bitmask();
+            while open != 0 {
+                let child = index * LANES + open.trailing_zeros() as usize;
+                open &= open - 1;
+                if height > 0 {
+                    stack[depth] = (height as u32 - 1, child as u32);
+                    depth += 1;
+                } else if child < self.surface.triangles.len() && test(child) {
+                    return Some(child);
+                }
             }
         }
         None
@@ -189,7 +251,7 @@ pub(super) fn sort_spatially<T: Send>(items: &mut [([f32; 3], T)]) {
 
 impl Node {
     fn new(children: &[Bounds]) -> Self {
-        let mut node = Self { min: [[f32::INFINITY; LANES]; 3], max: [[f32::NEG_INFINITY; LANES]; 3] };
+        let mut node = Self { min: [[NOWHERE; LANES]; 3], max: [[-NOWHERE; LANES]; 3] };
         for (lane, child) in children.iter().enumerate() {
             simd::set_lane(&mut node.min, lane, &child.min);
             simd::set_lane(&mut node.max, lane, &child.max);

@@ -57,11 +57,8 @@ fn a_fine_region_lets_a_peg_through_with_few_hulls() {
         let (dish, origin) = collider(&parts, 1.0).unwrap();
         let mut world = PhysicsWorld::new();
         world.integration_parameters.dt = 1.0 / 240.0;
-world.integration_parameters.length_unit = 0.1;
-        world.insert(
-            RigidBodyBuilder::fixed().translation(origin.map(|x| x as f32).into()),
-            dish,
-        );
+        world.integration_parameters.length_unit = 0.1;
+        world.insert(RigidBodyBuilder::fixed().translation(origin.map(|x| x as f32).into()), dish);
         let (peg, _) = world.insert(
             RigidBodyBuilder::dynamic().translation(Vector::Y * 0.35).lock_rotations(),
             ColliderBuilder::cylinder(0.1, 0.04),

@@ -84,8 +84,10 @@ fn blocks_and_thin_boards_are_exact_however_turned() {
 #[test]
 fn damage_that_leaves_the_solid_alone_changes_nothing() {
     let mut pinholed = ell().subdivided(3);
-for at in (7..1700).step_by(250) { pinholed.triangles.swap_remove(at); }
-let lidless = ell().without(|centre| centre.y == 2.0);
+    for at in (7..1700).step_by(250) {
+        pinholed.triangles.swap_remove(at);
+    }
+    let lidless = ell().without(|centre| centre.y == 2.0);
     for damaged in [
         ell().unwelded(),
         ell().flipped(1),
@@ -95,7 +97,6 @@ let lidless = ell().without(|centre| centre.y == 2.0);
         pinholed,
         lidless,
     ] {
-        
         assert_exact(&damaged, &ell(), &Params::default(), 2);
     }
 }
