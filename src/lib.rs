@@ -18,6 +18,8 @@
 //! tolerance. The mesh may be unwelded, open, inside out, two-sided or self-crossing. The result is
 //! the same on every run, with any number of threads.
 //!
+//! [`slice()`] and [`fracture()`] cut a mesh into closed, textured pieces that have such hulls.
+//!
 //! # Features
 //!
 //! | Feature | Adds | Default |
@@ -28,12 +30,16 @@
 //! | `parry-0_31` | Shapes for parry 0.31 | yes |
 //! | `rapier-0_36` | Colliders for rapier 0.36 | yes |
 
+#[macro_use]
+mod setters;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod control;
 mod decompose;
 mod error;
+mod fracture;
 mod geometry;
 mod hull;
 #[cfg(feature = "formats")]
@@ -53,11 +59,13 @@ pub use control::Control;
 pub use decompose::for_each_stage;
 pub use decompose::{Decomposition, Effort, Length, Params, Region, decompose, decompose_with};
 pub use error::{Error, Result};
+pub use fracture::{FractureParams, Fracturer, Pattern, Piece, SliceParams, fracture, slice};
 pub use geometry::MassProperties;
 pub use hull::{Hull, convex_hull, convex_hull_2d};
 pub use measure::{Measurement, measure};
-pub use mesh::{Mesh, MeshInfo};
+pub use mesh::{Attribute, Mesh, MeshInfo};
 #[cfg(feature = "parry-0_31")]
 pub use physics::parry_0_31;
 #[cfg(feature = "rapier-0_36")]
 pub use physics::rapier_0_36;
+pub use slice::{Cap, Plane};

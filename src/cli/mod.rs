@@ -5,6 +5,7 @@ mod decompose;
 mod info;
 mod measure;
 mod options;
+mod pieces;
 mod report;
 
 use std::ffi::OsString;
@@ -38,6 +39,10 @@ struct Cli {
 enum Command {
     /// Cover a mesh with convex hulls
     Decompose(decompose::Arguments),
+    /// Cut a mesh by planes into closed pieces
+    Slice(pieces::SliceArguments),
+    /// Break a mesh into closed pieces
+    Fracture(pieces::FractureArguments),
     /// Describe meshes
     Info(info::Arguments),
     /// Judge anyone's hulls against a mesh
@@ -68,6 +73,8 @@ impl Command {
     fn run(&self, reporter: &report::Reporter) -> Result<()> {
         match self {
             Self::Decompose(arguments) => arguments.run(reporter),
+            Self::Slice(arguments) => arguments.run(reporter),
+            Self::Fracture(arguments) => arguments.run(reporter),
             Self::Info(arguments) => arguments.run(reporter),
             Self::Measure(arguments) => arguments.run(reporter),
             Self::Bench(arguments) => arguments.run(reporter),

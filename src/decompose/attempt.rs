@@ -9,13 +9,13 @@ use super::{
     dissolve::dissolve, exact::may_fit_exactly, finish::hulls_of, gauge::Gauge, job::Job, merge::merge,
 };
 use super::{part::Part, piece::Piece, recut::recut, split::split, walls::walls};
-use crate::Effort;
-use crate::geometry::Vec3;
+use crate::geometry::{Frame, Vec3};
 use crate::hull::Hull;
 use crate::solid::NARROW_MISS;
+use crate::{Effort, Error};
 
 /// The search works to this share of the tolerance, so that what it accepts passes the last check.
-const HEADROOM: f64 = NARROW_MISS - 0.001;
+pub(super) const HEADROOM: f64 = NARROW_MISS - 0.001;
 /// A fit this close, as a share of the diagonal, is exact.
 const EXACT: f64 = 2e-4;
 /// Rounds of recutting for each thorough pass of dissolving.
@@ -25,6 +25,15 @@ pub(super) enum Failure {
     /// Too many cuts were needed, or the job was cancelled.
     GaveUp,
     CapsTooTight(Vec3),
+}
+
+impl Failure {
+    pub fn in_world(self, frame: &Frame) -> Error {
+        match self {
+            Self::GaveUp => Error::Cancelled,
+            Self::CapsTooTight(near) => Error::CapsTooTight { near: frame.world(&near).into() },
+        }
+    }
 }
 
 pub(super) struct Fit {
@@ -70,7 +79,7 @@ fn search(job: &Job, whole: &Part, most_cuts: usize) -> Option<Vec<Cluster>> {
     job.control.reach(0.85).ok().map(|()| clusters)
 }
 
-fn finish(job: &Job, clusters: Option<Vec<Cluster>>) -> Result<Fit, Failure> {
+pub(super) fn finish(job: &Job, clusters: Option<Vec<Cluster>>) -> Result<Fit, Failure> {
     let mut clusters = clusters.ok_or(Failure::GaveUp)?;
     clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.part.cloud.len()));
     let finished = clusters.par_iter().with_max_len(1).map(|Cluster { part, wrap, .. }| {

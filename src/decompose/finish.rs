@@ -22,7 +22,7 @@ pub(super) fn hull_of(job: &Job, part: &Part, walls: &[HalfSpace], proof: &[Face
         widen_wire(&mut points, &axes, job.thickness);
     }
     let simplifier = Simplifier::new(&points, &axes);
-    let mut walls = walls.to_vec();
+    let mut walls = [walls, &job.fences].concat();
     for _ in 0..TRIMS {
         let hull = job.caps.enclose(&simplifier, &walls, 0.2 * job.gauge.finest()).ok_or(trouble)?;
         let excesses = if job.gauge.is_crumb(&Bounds::of(&hull.points()).grown(-0.3 * job.thickness)) {

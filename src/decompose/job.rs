@@ -3,7 +3,7 @@
 use super::finish::hull_of;
 use super::{Length, Params, Region, gauge::Gauge, part::Part, plan::Plan, wrap::Wrap};
 use crate::Control;
-use crate::geometry::{Bounds, Frame, Vec3};
+use crate::geometry::{Bounds, Frame, HalfSpace, Vec3};
 use crate::hull::Caps;
 use crate::solid::{SHEET_THICKNESS, Solid, Zone};
 
@@ -17,6 +17,8 @@ pub(super) struct Job<'a> {
     pub beta: f64,
     pub world_axes: [Vec3; 3],
     pub disjoint: bool,
+    /// Half-spaces that hold the solid, and that no hull may leave.
+    pub fences: Vec<HalfSpace>,
     /// Whether to cut along flat faces alone, in search of an exact fit.
     pub flats_only: bool,
     /// What a hull is given where it would be flat.
@@ -52,6 +54,7 @@ impl<'a> Job<'a> {
             world_axes: frame.world_axes(),
             disjoint: params.disjoint,
             flats_only: false,
+            fences: Vec::new(),
         }
     }
 

@@ -7,9 +7,13 @@ use super::job::Job;
 use super::part::Part;
 use super::walls::walls;
 use super::wrap::Wrap;
+use crate::geometry::{Vec3, unit};
 
 /// Among this few clusters far pairs are tried too, such as the two ends of a crossed bar.
 const FEW: usize = 24;
+
+/// How much more a merge along each axis is taken to cost.
+const LEANING: Vec3 = Vec3::new(0.0, 0.5, 1.0);
 
 struct Offer {
     /// The cluster that grows, and the one that it takes in.
@@ -58,7 +62,11 @@ fn offer(job: &Job, slots: &[Option<Cluster>], [a, b]: [usize; 2]) -> Option<Off
     if job.caps.are_tight() && !job.can_finish(&joined(keeper, guest), &wrap) {
         return None;
     }
-    Some(Offer { pair, added_volume: wrap.polytope.volume() - volumes[0] - volumes[1], wrap })
+    // In a regular array all neighbours cost alike. Leaning to one direction makes rows of them,
+    // where chance would make dominoes that block each other.
+    let across = unit(keeper.part.bounds.centre() - guest.part.bounds.centre()).abs();
+    let added = wrap.polytope.volume() - volumes[0] - volumes[1];
+    Some(Offer { pair, added_volume: added + added.abs() * across.dot(&LEANING), wrap })
 }
 
 /// The pairs of clusters whose boxes are within `gap` of each other.

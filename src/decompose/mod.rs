@@ -29,6 +29,7 @@ mod split;
 #[cfg(feature = "stages")]
 mod stages;
 mod walls;
+mod within;
 mod wrap;
 
 pub use params::{Effort, Length, Params, Region};
@@ -36,6 +37,7 @@ pub use result::Decomposition;
 use rustc_hash::FxHashMap;
 #[cfg(feature = "stages")]
 pub use stages::for_each_stage;
+pub(crate) use within::hulls_within;
 
 use self::attempt::{Failure, Fit};
 use self::job::Job;
@@ -44,7 +46,7 @@ use crate::hull::{Caps, Hull, Simplifier};
 
 use crate::solid::Solid;
 use crate::version::Version;
-use crate::{Control, Error, Mesh, Result};
+use crate::{Control, Mesh, Result};
 
 /// The share of the tolerance by which the reported error may exceed the true one, besides 2%.
 const ERROR_PRECISION: f64 = 0.02;
@@ -67,8 +69,8 @@ const ERROR_PRECISION: f64 = 0.02;
 ///
 /// # Errors
 ///
-/// [`Error::BadArgument`] for a setting out of range, [`Error::ToleranceTooFine`] or
-/// [`Error::TooLarge`] if the work would not fit the memory limit, and [`Error::CapsTooTight`].
+/// [`crate::Error::BadArgument`] for a setting out of range, [`crate::Error::ToleranceTooFine`] or
+/// [`crate::Error::TooLarge`] if the work would not fit the memory limit, and [`crate::Error::CapsTooTight`].
 pub fn decompose(mesh: &Mesh, params: &Params) -> Result<Decomposition> {
     decompose_with(mesh, params, &Control::new())
 }
@@ -77,7 +79,7 @@ pub fn decompose(mesh: &Mesh, params: &Params) -> Result<Decomposition> {
 ///
 /// # Errors
 ///
-/// Those of [`decompose`], and [`Error::Cancelled`].
+/// Those of [`decompose`], and [`crate::Error::Cancelled`].
 pub fn decompose_with(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition> {
     params.validate()?;
     control.check()?;
@@ -89,8 +91,7 @@ fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition>
     let bounds = mesh.bounds();
     let diagonal = bounds.diagonal();
     let limit = params.limit(diagonal);
-    let finest =
-        params.regions.iter().map(|(_, tolerance)| tolerance.share_of(diagonal)).fold(limit, f64::min);
+    let finest = params.finest(diagonal);
     budget::check(params, mesh.triangles().len(), finest, diagonal)?;
 
     let range = if params.max_hulls.is_some() { 0.5 } else { 2.0 * limit };
@@ -98,24 +99,14 @@ fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition>
     control.reach(0.1)?;
 
     let job = Job::new(params, &solid, &frame, control);
-    let too_tight = |near: Vec3| Error::CapsTooTight { near: frame.world(&near).into() };
     let fit_and_error = || {
         let fit = attempt::fit(&job, params.max_hulls)?;
         Ok((solid.deviation(&fit.hulls, ERROR_PRECISION * limit.min(0.02), fit.limit), fit))
     };
     let (fit, moments) = rayon::join(fit_and_error, || solid.moments(job.thickness));
-    let (error, Fit { mut hulls, within_tolerance, .. }) = fit.map_err(|failure| match failure {
-        Failure::GaveUp => Error::Cancelled,
-        Failure::CapsTooTight(near) => too_tight(near),
-    })?;
-
-    let margin = params.margin.map_or(0.0, |margin| margin.resolve(diagonal));
-    if margin > 0.0 {
-        let grow = |hull: &Hull| {
-            grown(&job.caps, hull, margin / diagonal).ok_or_else(|| too_tight(hull.points()[0]))
-        };
-        hulls = hulls.iter().map(grow).collect::<Result<_>>()?;
-    }
+    let (error, Fit { hulls, within_tolerance, .. }) =
+        fit.map_err(|failure: Failure| failure.in_world(&frame))?;
+    let mut hulls = grown(&job.caps, hulls, params, &frame)?;
     hulls.sort_by_cached_key(|hull| std::cmp::Reverse(hull.volume().to_bits()));
     control.reach(1.0)?;
     let hulls = in_world(hulls, mesh, &frame);
@@ -128,16 +119,26 @@ fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition>
             error * diagonal
         },
         within_tolerance: within_tolerance || error <= finest,
-        margin,
+        margin: params.margin.map_or(0.0, |margin| margin.resolve(diagonal)),
         sheet_thickness: job.thickness * diagonal,
         mass: moments.in_world(&frame),
         hulls,
     })
 }
 
-fn grown(caps: &Caps, hull: &Hull, margin: f64) -> Option<Hull> {
-    let points = hull.grown(margin);
-    caps.enclose(&Simplifier::new(&points, &Axes::of_points(&points)), &[], 0.2 * margin)
+/// The hulls grown by the margin, if there is one, and still within the caps.
+fn grown(caps: &Caps, hulls: Vec<Hull>, params: &Params, frame: &Frame) -> Result<Vec<Hull>> {
+    let Some(margin) =
+        params.margin.map(|margin| margin.share_of(frame.scale)).filter(|&margin| margin > 0.0)
+    else {
+        return Ok(hulls);
+    };
+    let grow = |hull: &Hull| {
+        let points = hull.grown(margin);
+        let grown = caps.enclose(&Simplifier::new(&points, &Axes::of_points(&points)), &[], 0.2 * margin);
+        grown.ok_or_else(|| Failure::CapsTooTight(points[0]).in_world(frame))
+    };
+    hulls.iter().map(grow).collect()
 }
 
 /// The hulls in the mesh's frame. A corner that is a vertex of the mesh gets its very bits back.

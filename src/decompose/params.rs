@@ -203,18 +203,6 @@ impl Default for Params {
     }
 }
 
-/// Builder methods that each set the field of the same name.
-macro_rules! setters {
-    ($($field:ident: $type:ty),* $(,)?) => {$(
-        #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
-        #[must_use]
-        pub fn $field(mut self, value: $type) -> Self {
-            self.$field = value.into();
-            self
-        }
-    )*};
-}
-
 impl Params {
     setters! {
         tolerance: Length, max_hulls: usize, max_vertices: usize, max_polygons: usize, max_face_vertices: usize,
@@ -232,6 +220,22 @@ impl Params {
     /// The tolerance as a share of `diagonal`. No hull strays farther than four.
     pub(crate) fn limit(&self, diagonal: f64) -> f64 {
         self.tolerance.share_of(diagonal).min(4.0)
+    }
+
+    /// The same settings for a piece of a mesh with this `diagonal`.
+    pub(crate) fn absolute(&self, diagonal: f64) -> Result<Self> {
+        super::budget::check(self, 0, self.finest(diagonal), diagonal)?;
+        let fixed = |length: Length| Length::Absolute(length.resolve(diagonal));
+        let regions = self.regions.iter().map(|&(region, tolerance)| (region, fixed(tolerance))).collect();
+        Ok(Self { tolerance: fixed(self.tolerance), margin: self.margin.map(fixed), regions, ..self.clone() })
+    }
+
+    /// The finest tolerance anywhere, as a share of `diagonal`.
+    pub(crate) fn finest(&self, diagonal: f64) -> f64 {
+        self.regions
+            .iter()
+            .map(|(_, tolerance)| tolerance.share_of(diagonal))
+            .fold(self.limit(diagonal), f64::min)
     }
 
     pub(crate) fn cavities(&self) -> Cavities {

@@ -58,6 +58,14 @@ impl Cell {
         Self { corners, cuts: self.cuts.iter().chain([half]).copied().collect() }
     }
 
+    /// The indices of the cuts that still bound the cell, in order.
+    pub fn standing_cuts(&self) -> Vec<usize> {
+        let stands = |&cut: &usize| {
+            self.corners.iter().any(|corner| corner.planes.contains(&(BOX_PLANES + cut as u32)))
+        };
+        (0..self.cuts.len()).filter(stands).collect()
+    }
+
     pub fn centre(&self) -> Vec3 {
         self.corners.iter().map(|corner| corner.position).sum::<Vec3>() / self.corners.len().max(1) as f64
     }

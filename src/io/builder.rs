@@ -1,9 +1,11 @@
 //! Collects what a reader finds, and triangulates its polygons.
 
+use rustc_hash::FxHashMap;
+
 use super::Fault;
 use crate::geometry::{DisjointSets, Vec3, area_vector, tangents, unit};
-use crate::mesh::check_count;
-use crate::{Hull, Mesh};
+use crate::mesh::{Channel, check_count};
+use crate::{Attribute, Hull, Mesh};
 
 /// Ear clipping can take quadratic time, so a polygon's size is limited.
 const MAX_CORNERS: usize = 100_000;
@@ -19,11 +21,57 @@ pub(super) struct Builder {
     pub positions: Vec<[f64; 3]>,
     pub triangles: Vec<[u32; 3]>,
     pub objects: Vec<Object>,
+    pub channels: Vec<Channel>,
+    /// Each material's slot, by name, and the triangle from which each slot in turn is used.
+    pub slots: FxHashMap<String, u32>,
+    pub slot_changes: Vec<(usize, u32)>,
 }
 
 impl Builder {
     pub fn start_object(&mut self, name: &str) {
         self.objects.push(Object { name: name.to_owned(), first_triangle: self.triangles.len() });
+    }
+
+    pub fn use_material(&mut self, name: &str) {
+        if self.slot_changes.is_empty() && !self.triangles.is_empty() {
+            self.slots.insert("default".into(), 0);
+        }
+        let unused = self.slots.len() as u32;
+        self.slot_changes.push((self.triangles.len(), *self.slots.entry(name.to_owned()).or_insert(unused)));
+    }
+
+    /// Sets `attribute` from the vertex `first` on. Vertices that never get it are white or zero.
+    pub fn set_rows<const N: usize>(&mut self, attribute: &Attribute, first: usize, rows: &[[f64; N]]) {
+        if !self.channels.iter().any(|channel| channel.attribute == *attribute) {
+            self.channels.push(Channel { attribute: attribute.clone(), width: N, values: Vec::new() });
+        }
+        for channel in self.channels.iter_mut().filter(|channel| channel.attribute == *attribute) {
+            channel.values.resize(first * N, blank(attribute));
+            channel.values.extend(
+                rows.as_flattened()
+                    .iter()
+                    .map(|&value| value as f32)
+                    .map(|value| if value.is_finite() { value } else { 0.0 }),
+            );
+        }
+    }
+
+    pub fn into_mesh(self) -> Result<Mesh, Fault> {
+        let (vertices, triangles) = (self.positions.len(), self.triangles.len());
+        let mut mesh = Mesh::from_parts(self.positions, self.triangles)?;
+        for mut channel in self.channels {
+            channel.values.resize(vertices * channel.width, blank(&channel.attribute));
+            mesh = mesh.with_channel(channel)?;
+        }
+        if self.slots.is_empty() {
+            return Ok(mesh);
+        }
+        let (mut names, mut slots, mut current) = (vec![String::new(); self.slots.len()], Vec::new(), 0);
+        self.slots.into_iter().for_each(|(name, slot)| names[slot as usize] = name);
+        for (first, slot) in self.slot_changes.into_iter().chain([(triangles, 0)]) {
+            slots.resize(first, std::mem::replace(&mut current, slot));
+        }
+        Ok(mesh.with_materials(names, slots)?)
     }
 
     /// Adds a polygon, which may be concave. One with under three corners has no area and is skipped.
@@ -96,6 +144,10 @@ impl Builder {
         };
         groups.iter().filter(|group| !group.is_empty()).map(hull).collect()
     }
+}
+
+fn blank(attribute: &Attribute) -> f32 {
+    if *attribute == Attribute::Color { 1.0 } else { 0.0 }
 }
 
 fn triangulate(points: &[Vec3]) -> Vec<[usize; 3]> {

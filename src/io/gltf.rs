@@ -7,7 +7,8 @@ use nalgebra::{Matrix4, Quaternion, UnitQuaternion};
 
 use super::accessor::Buffers;
 use super::{Builder, Fault};
-use crate::geometry::Vec3;
+use crate::Attribute;
+use crate::geometry::{Vec3, unit};
 use crate::mesh::check_count;
 
 const COMPRESSIONS: [&str; 3] =
@@ -29,7 +30,7 @@ pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Builder, Fault> {
     } else {
         (bytes.into(), None)
     };
-    let root = parse(&super::text::decode(&text))?;
+    let (root, materials) = parse(&super::text::decode(&text))?;
     let buffers = Buffers::new(&root, blob.as_deref(), folder);
 
     let mut builder = Builder::default();
@@ -53,6 +54,10 @@ pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Builder, Fault> {
     for (node, mesh, transform) in placed {
         builder.start_object(node.name.as_ref().or(mesh.name.as_ref()).map_or("", String::as_str));
         for primitive in &mesh.primitives {
+            let material = primitive.material.and_then(|index| materials.get(index.value()));
+            if !materials.is_empty() {
+                builder.use_material(material.map_or("default", String::as_str));
+            }
             add_primitive(&mut builder, &buffers, primitive, &transform)?;
         }
     }
@@ -60,7 +65,8 @@ pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Builder, Fault> {
 }
 
 /// Only what shapes the geometry is parsed, so that no fault or extension elsewhere stands in the way.
-fn parse(text: &str) -> Result<Root, Fault> {
+/// The materials' names come with it.
+fn parse(text: &str) -> Result<(Root, Vec<String>), Fault> {
     const NEEDED: [&str; 9] = [
         "asset",
         "scene",
@@ -81,8 +87,21 @@ fn parse(text: &str) -> Result<Root, Fault> {
             "the geometry is compressed with {name}, which is not read; export it uncompressed"
         )));
     }
+    let name = |(index, material): (usize, &serde_json::Value)| {
+        material["name"].as_str().map_or_else(|| format!("material_{index}"), str::to_owned)
+    };
+    let materials = parts
+        .get("materials")
+        .and_then(|list| list.as_array())
+        .into_iter()
+        .flatten()
+        .enumerate()
+        .map(name)
+        .collect();
     parts.retain(|key, _| NEEDED.contains(&key.as_str()));
-    serde_json::from_value(parts.into()).map_err(|error| Fault::new(format!("not glTF 2.0: {error}")))
+    let root =
+        serde_json::from_value(parts.into()).map_err(|error| Fault::new(format!("not glTF 2.0: {error}")))?;
+    Ok((root, materials))
 }
 
 fn top_nodes(root: &Root) -> Result<Vec<Index<json::Node>>, Fault> {
@@ -141,6 +160,8 @@ fn add_primitive(
         positions.into_iter().map(|point| <[f64; 3]>::from(transform.transform_point(&point.into()))),
     );
 
+    add_attributes(builder, buffers, primitive, first as usize, transform)?;
+
     let mirrored = transform.determinant() < 0.0;
     let count = if mode == Mode::Triangles { indices.len() / 3 } else { indices.len().saturating_sub(2) };
     for at in 0..count {
@@ -151,6 +172,47 @@ fn add_primitive(
         };
         let [a, b, c] = corners.map(|corner| first + indices[corner]);
         builder.polygon(&if mirrored { [a, c, b] } else { [a, b, c] })?;
+    }
+    Ok(())
+}
+
+fn add_attributes(
+    builder: &mut Builder,
+    buffers: &Buffers,
+    primitive: &json::mesh::Primitive,
+    first: usize,
+    transform: &Matrix4<f64>,
+) -> Result<(), Fault> {
+    let linear = transform.fixed_view::<3, 3>(0, 0).into_owned();
+    let (for_normals, handedness) =
+        (linear.try_inverse().unwrap_or(linear).transpose(), linear.determinant().signum());
+    for (semantic, &accessor) in &primitive.attributes {
+        match semantic {
+            Valid(Semantic::Normals) => {
+                let turned = buffers
+                    .read::<3>(accessor)?
+                    .into_iter()
+                    .map(|normal| unit(for_normals * Vec3::from(normal)).into());
+                builder.set_rows(&Attribute::Normal, first, &turned.collect::<Vec<[f64; 3]>>());
+            }
+            Valid(Semantic::Tangents) => {
+                let turn = |[x, y, z, sign]: [f64; 4]| {
+                    unit(linear * Vec3::new(x, y, z)).push(sign * handedness).into()
+                };
+                builder.set_rows(
+                    &Attribute::Tangent,
+                    first,
+                    &buffers.read::<4>(accessor)?.into_iter().map(turn).collect::<Vec<[f64; 4]>>(),
+                );
+            }
+            Valid(Semantic::TexCoords(set @ ..8)) => {
+                builder.set_rows(&Attribute::Uv(*set), first, &buffers.read::<2>(accessor)?)
+            }
+            Valid(Semantic::Colors(0)) => {
+                builder.set_rows(&Attribute::Color, first, &buffers.read::<4>(accessor)?)
+            }
+            _ => {}
+        }
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ mod accessor;
 mod builder;
 mod gltf;
 mod obj;
+mod obj_writer;
 mod off;
 mod ply;
 mod scalar;
@@ -14,8 +15,9 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use builder::Builder;
+use obj_writer::ObjWriter;
 
-use crate::{Decomposition, Error, Hull, Mesh, Result};
+use crate::{Decomposition, Error, Hull, Mesh, Piece, Result};
 
 pub(crate) const MESH_EXTENSIONS: [&str; 6] = ["obj", "off", "stl", "ply", "gltf", "glb"];
 const MAX_FILE_BYTES: u64 = 8 << 30;
@@ -97,8 +99,7 @@ impl Mesh {
     /// [`Error::Io`], or [`Error::BadFile`] with the line and the cause.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let build = |builder: Builder| Ok(Self::from_parts(builder.positions, builder.triangles)?);
-        parse(&read_file(path)?, path).and_then(build).map_err(|fault| fault.in_file(path))
+        parse(&read_file(path)?, path).and_then(Builder::into_mesh).map_err(|fault| fault.in_file(path))
     }
 }
 
@@ -133,13 +134,61 @@ impl Decomposition {
     /// [`Error::Io`], or [`Error::BadFile`] for another extension.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        let named = self.hulls().iter().enumerate().map(|(index, hull)| (format!("hull_{index}"), hull));
         match &*extension(path) {
-            "obj" => replace(path, |out| obj::write_hulls(out, named)),
+            "obj" => replace(path, |out| write_hulls(&mut ObjWriter::new(out), "", self.hulls())),
             "json" => replace(path, |out| Ok(serde_json::to_writer(out, self)?)),
             _ => Err(Fault::new("the extension must be obj or json").in_file(path)),
         }
     }
+}
+
+impl Piece {
+    /// Writes pieces by the extension: their meshes as OBJ, or all of them as JSON.
+    ///
+    /// # Errors
+    ///
+    /// As [`Decomposition::save`].
+    pub fn save_all(pieces: &[Self], path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        match &*extension(path) {
+            "obj" => write_pieces(path, pieces, |obj, name, piece| obj.mesh(&name, piece.mesh())),
+            "json" => replace(path, |out| Ok(serde_json::to_writer(out, pieces)?)),
+            _ => Err(Fault::new("the extension must be obj or json").in_file(path)),
+        }
+    }
+
+    /// Writes the pieces' hulls as OBJ.
+    ///
+    /// # Errors
+    ///
+    /// As [`Decomposition::save`].
+    pub fn save_colliders(pieces: &[Self], path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        match &*extension(path) {
+            "obj" => {
+                write_pieces(path, pieces, |obj, name, piece| write_hulls(obj, &(name + "_"), piece.hulls()))
+            }
+            _ => Err(Fault::new("the extension must be obj").in_file(path)),
+        }
+    }
+}
+
+fn write_hulls(obj: &mut ObjWriter, prefix: &str, hulls: &[Hull]) -> std::io::Result<()> {
+    hulls.iter().enumerate().try_for_each(|(index, hull)| obj.hull(&format!("{prefix}hull_{index}"), hull))
+}
+
+fn write_pieces(
+    path: &Path,
+    pieces: &[Piece],
+    write: impl Fn(&mut ObjWriter, String, &Piece) -> std::io::Result<()>,
+) -> Result<()> {
+    replace(path, |out| {
+        let mut obj = ObjWriter::new(out);
+        pieces
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, piece)| write(&mut obj, format!("piece_{index}"), piece))
+    })
 }
 
 /// Writes a file beside `path`, and renames it into place when it is whole.

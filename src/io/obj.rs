@@ -1,22 +1,37 @@
-//! Wavefront OBJ.
+//! Reads Wavefront OBJ.
 
-use std::io::{self, Write};
+use rustc_hash::FxHashMap;
 
 use super::text::{self, quoted};
 use super::{Builder, Fault};
-use crate::Hull;
+use crate::Attribute;
 
-/// Statements that say nothing about the surface.
-const IGNORED: &str =
-    "vt vn vp l p s g mtllib usemtl usemap maplib mg lod bevel c_interp d_interp shadow_obj trace_obj";
-const FREE_FORM: &str = "cstype deg bmat step curv curv2 surf parm trim hole scrv sp end con ctech stech";
+/// Statements that say nothing about polygons.
+const IGNORED: &str = "vp l p s g mtllib usemap maplib mg lod bevel c_interp d_interp shadow_obj trace_obj \
+    cstype deg bmat step curv curv2 parm trim hole scrv sp end con ctech stech";
+
+/// The indices of a position, a texture coordinate and a normal.
+type Corner = (u32, Option<u32>, Option<u32>);
+
+enum Statement {
+    Object(String),
+    Material(String),
+    Face { corners: std::ops::Range<usize>, line: usize },
+}
+
+/// Faces wait for the end of the file, as they may name vertices that come later.
+#[derive(Default)]
+struct Document {
+    positions: Vec<[f64; 3]>,
+    uvs: Vec<[f64; 2]>,
+    normals: Vec<[f64; 3]>,
+    corners: Vec<Corner>,
+    statements: Vec<Statement>,
+}
 
 pub(super) fn read(bytes: &[u8]) -> Result<Builder, Fault> {
     let text = text::decode(bytes);
-    let mut builder = Builder::default();
-    let mut faces = Faces::default();
-    let mut lines = text::lines(&text);
-    let mut stranger = None;
+    let (mut document, mut lines, mut stranger) = (Document::default(), text::lines(&text), None);
     while let Some((line, content)) = lines.next() {
         let mut content = std::borrow::Cow::from(text::uncommented(content));
         // A Windows path may also end in a backslash.
@@ -26,27 +41,26 @@ pub(super) fn read(bytes: &[u8]) -> Result<Builder, Fault> {
             content.to_mut().extend([" ", next]);
         }
         let mut words = content.split_whitespace();
-        let listed = |list: &str, keyword: &str| list.split(' ').any(|known| known == keyword);
-        match words.next() {
-            None => {}
-            Some("v") => builder.positions.push(text::position(&mut words, line)?),
-            Some("f") => faces.read(words, builder.positions.len(), line)?,
-            Some("o") => faces.statements.push(Statement::Object(content[1..].trim().to_owned())),
-            Some(keyword) if listed(IGNORED, keyword) => {}
-            Some("surf") => return Err(Fault::at(line, "free-form surfaces are not read; export polygons")),
-            Some(keyword) if listed(FREE_FORM, keyword) => {}
+        let Some(keyword) = words.next() else { continue };
+        let rest = || content[keyword.len()..].trim().to_owned();
+        let unknown = || Fault::at(line, format!("{} is not an OBJ statement", quoted(keyword)));
+        // Exporters write NaN for the normals of slivers, which is no reason to refuse the shape.
+        let mut lenient = || words.next().and_then(|word| word.parse().ok()).unwrap_or(0.0);
+        match keyword {
+            "v" => document.positions.push(text::position(&mut words, line)?),
+            "vt" => document.uvs.push([lenient(), 1.0 - lenient()]),
+            "vn" => document.normals.push([lenient(), lenient(), lenient()]),
+            "f" => document.read_face(words, line)?,
+            "o" => document.statements.push(Statement::Object(rest())),
+            "usemtl" => document.statements.push(Statement::Material(rest())),
+            "surf" => return Err(Fault::at(line, "free-form surfaces are not read; export polygons")),
+            _ if IGNORED.split(' ').any(|known| known == keyword) => {}
             // Skipping a mangled vertex or face would quietly change the shape.
-            Some(keyword) if is_mangled(keyword) => {
-                return Err(Fault::at(line, format!("{} is not an OBJ statement", quoted(keyword))));
-            }
-            Some(keyword) => {
-                _ = stranger.get_or_insert_with(|| {
-                    Fault::at(line, format!("{} is not an OBJ statement", quoted(keyword)))
-                })
-            }
+            _ if is_mangled(keyword) => return Err(unknown()),
+            _ => _ = stranger.get_or_insert_with(unknown),
         }
     }
-    faces.add_to(&mut builder)?;
+    let builder = document.build()?;
     stranger.filter(|_| builder.triangles.is_empty()).map_or(Ok(builder), Err)
 }
 
@@ -55,28 +69,24 @@ fn is_mangled(keyword: &str) -> bool {
     keyword.strip_prefix(['v', 'V', 'f', 'F']).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
 }
 
-enum Statement {
-    Object(String),
-    Face { corners: std::ops::Range<usize>, line: usize },
+/// An index that counts from 1, or back from the latest of `count`.
+fn index(word: Option<&str>, count: usize) -> Option<u32> {
+    let index: i64 = word?.parse().ok()?;
+    u32::try_from(if index < 0 { count as i64 + index } else { index - 1 }).ok()
 }
 
-/// Faces wait for the end of the file, as they may name vertices that come later.
-#[derive(Default)]
-struct Faces {
-    statements: Vec<Statement>,
-    corners: Vec<u32>,
-}
-
-impl Faces {
-    fn read<'a>(
-        &mut self,
-        words: impl Iterator<Item = &'a str>,
-        vertices: usize,
-        line: usize,
-    ) -> Result<(), Fault> {
+impl Document {
+    fn read_face<'a>(&mut self, words: impl Iterator<Item = &'a str>, line: usize) -> Result<(), Fault> {
         let first = self.corners.len();
         for word in words {
-            self.corners.push(index(word.split('/').next().unwrap_or(word), vertices, line)?);
+            let mut parts = word.split('/');
+            let position = index(parts.next(), self.positions.len())
+                .ok_or_else(|| Fault::at(line, format!("{} is not a valid index", quoted(word))))?;
+            self.corners.push((
+                position,
+                index(parts.next(), self.uvs.len()),
+                index(parts.next(), self.normals.len()),
+            ));
         }
         if self.corners.len() < first + 3 {
             return Err(Fault::at(line, "a face needs at least three corners"));
@@ -85,51 +95,53 @@ impl Faces {
         Ok(())
     }
 
-    fn add_to(self, builder: &mut Builder) -> Result<(), Fault> {
+    /// A position keeps its index for the first corner that uses it, and is copied for each other.
+    fn build(self) -> Result<Builder, Fault> {
+        let count = self.positions.len();
+        let mut builder = Builder { positions: self.positions, ..Builder::default() };
+        let (mut vertices, mut copies) = (vec![None; count], FxHashMap::<Corner, u32>::default());
+        let mut ring = Vec::new();
         for statement in self.statements {
-            match statement {
-                Statement::Object(name) => builder.start_object(&name),
-                Statement::Face { corners, line } => {
-                    let (ring, count) = (&self.corners[corners], builder.positions.len());
-                    if let Some(index) = ring.iter().find(|&&index| index as usize >= count) {
-                        return Err(Fault::at(
-                            line,
-                            format!(
-                                "a face uses vertex {}, but there are only {count}",
-                                u64::from(*index) + 1
-                            ),
-                        ));
-                    }
-                    builder.polygon(ring).map_err(|fault| fault.on(line))?;
+            let (corners, line) = match statement {
+                Statement::Face { corners, line } => (corners, line),
+                Statement::Object(name) => {
+                    builder.start_object(&name);
+                    continue;
                 }
+                Statement::Material(name) => {
+                    builder.use_material(&name);
+                    continue;
+                }
+            };
+            ring.clear();
+            for &corner @ (position, ..) in &self.corners[corners] {
+                let Some(first) = vertices[..count].get_mut(position as usize) else {
+                    return Err(Fault::at(
+                        line,
+                        format!("a face uses vertex {}, but there are only {count}", u64::from(position) + 1),
+                    ));
+                };
+                ring.push(if *first.get_or_insert(corner) == corner {
+                    position
+                } else {
+                    *copies.entry(corner).or_insert_with(|| {
+                        vertices.push(Some(corner));
+                        builder.positions.push(builder.positions[position as usize]);
+                        builder.positions.len() as u32 - 1
+                    })
+                });
             }
+            builder.polygon(&ring).map_err(|fault| fault.on(line))?;
         }
-        Ok(())
-    }
-}
-
-/// An index that counts from 1, or back from the latest of `count`.
-fn index(word: &str, count: usize, line: usize) -> Result<u32, Fault> {
-    let resolved =
-        word.parse::<i64>().ok().map(|index| if index < 0 { count as i64 + index } else { index - 1 });
-    resolved
-        .and_then(|index| u32::try_from(index).ok())
-        .ok_or_else(|| Fault::at(line, format!("{} is not a valid index", quoted(word))))
-}
-
-pub(super) fn write_hulls<'a>(
-    out: &mut dyn Write,
-    hulls: impl Iterator<Item = (String, &'a Hull)>,
-) -> io::Result<()> {
-    let mut first = 1;
-    for (name, hull) in hulls {
-        writeln!(out, "o {name}")?;
-        hull.vertices().iter().try_for_each(|[x, y, z]| writeln!(out, "v {x:?} {y:?} {z:?}"))?;
-        for triangle in hull.triangles() {
-            let [a, b, c] = triangle.map(|corner| first + corner as usize);
-            writeln!(out, "f {a} {b} {c}")?;
+        for (vertex, (_, uv, normal)) in
+            vertices.into_iter().enumerate().filter_map(|(vertex, corner)| Some((vertex, corner?)))
+        {
+            uv.and_then(|uv| self.uvs.get(uv as usize))
+                .inspect(|uv| builder.set_rows(&Attribute::Uv(0), vertex, &[**uv]));
+            normal
+                .and_then(|normal| self.normals.get(normal as usize))
+                .inspect(|normal| builder.set_rows(&Attribute::Normal, vertex, &[**normal]));
         }
-        first += hull.vertices().len();
+        Ok(builder)
     }
-    Ok(())
 }

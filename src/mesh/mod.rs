@@ -1,12 +1,17 @@
 //! The caller's mesh, and what makes it fit to work on: welding and orienting.
 
+mod attributes;
 mod edges;
 mod info;
 mod orient;
 mod sample;
+#[cfg(feature = "serde")]
+mod stored;
 mod surface;
 mod weld;
 
+pub use attributes::Attribute;
+pub(crate) use attributes::Channel;
 pub(crate) use edges::{open_edges, shells};
 pub use info::MeshInfo;
 pub(crate) use orient::{Cavities, Oriented, orient};
@@ -14,7 +19,7 @@ pub(crate) use sample::Sample;
 pub(crate) use surface::Surface;
 pub(crate) use weld::weld;
 
-use crate::geometry::{Bounds, Vec3};
+use crate::geometry::{Bounds, Frame, Vec3};
 use crate::{Error, Result};
 
 /// The most vertices, and the most triangles, in one mesh.
@@ -24,9 +29,15 @@ pub(crate) const MAX_COORDINATE: f64 = 1e50;
 
 /// A triangle mesh. It may be unwelded, open, inside out or self-crossing.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(into = "stored::Stored", try_from = "stored::Stored"))]
 pub struct Mesh {
-    positions: Vec<[f64; 3]>,
-    triangles: Vec<[u32; 3]>,
+    pub(crate) positions: Vec<[f64; 3]>,
+    pub(crate) triangles: Vec<[u32; 3]>,
+    pub(crate) channels: Vec<Channel>,
+    /// Empty, or one slot for each triangle.
+    pub(crate) materials: Vec<u32>,
+    material_names: std::sync::Arc<[String]>,
 }
 
 impl Mesh {
@@ -57,8 +68,14 @@ impl Mesh {
             let index = triangles.as_flattened()[at];
             return Err(Error::BadIndex { triangle: at / 3, index, vertices: positions.len() });
         }
-        let mesh = Self { positions, triangles };
-        if !weld::leaves_a_triangle(&mesh) {
+        let mesh = Self {
+            positions,
+            triangles,
+            channels: Vec::new(),
+            materials: Vec::new(),
+            material_names: [].into(),
+        };
+        if !mesh.has_a_triangle() {
             return Err(Error::EmptyMesh);
         }
         Ok(mesh)
@@ -77,6 +94,24 @@ impl Mesh {
     #[inline]
     pub(crate) fn position(&self, vertex: u32) -> Vec3 {
         self.positions[vertex as usize].into()
+    }
+
+    /// A copy that is wound outward, if this one as a whole is inside out.
+    pub(crate) fn outward(&self) -> Self {
+        let (mut copy, centre) = (self.clone(), self.bounds().centre());
+        let cone = |&[a, b, c]: &[u32; 3]| {
+            (self.position(a) - centre).dot(&(self.position(b) - centre).cross(&(self.position(c) - centre)))
+        };
+        let cones = self
+            .triangles
+            .iter()
+            .map(cone)
+            .fold((0.0, 0.0), |(sum, size), cone| (sum + cone, size + cone.abs()));
+        // A sheet's volume is only rounding, and says nothing of its side.
+        if cones.0 < -0.001 * cones.1 && open_edges(&weld(self, &Frame::around(&self.bounds()))).is_empty() {
+            copy.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+        copy
     }
 
     /// The box around the triangles. Unused vertices do not count.

@@ -19,11 +19,14 @@ fn distinct<T: PartialEq>([a, b, c]: &[T; 3]) -> bool {
     a != b && b != c && c != a
 }
 
-pub(super) fn leaves_a_triangle(mesh: &Mesh) -> bool {
-    let frame = Frame::around(&mesh.bounds());
-    let survives =
-        |triangle: &[u32; 3]| distinct(&triangle.map(|vertex| key(&frame.local(&mesh.position(vertex)))));
-    frame.scale >= 1.0 / MAX_COORDINATE && mesh.triangles.iter().any(survives)
+impl Mesh {
+    /// Whether any triangle survives welding.
+    pub(crate) fn has_a_triangle(&self) -> bool {
+        let frame = Frame::around(&self.bounds());
+        let survives =
+            |triangle: &[u32; 3]| distinct(&triangle.map(|vertex| key(&frame.local(&self.position(vertex)))));
+        frame.scale >= 1.0 / MAX_COORDINATE && self.triangles.iter().any(survives)
+    }
 }
 
 /// The mesh in `frame`, without collapsed triangles or unused vertices.

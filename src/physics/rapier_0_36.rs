@@ -1,11 +1,12 @@
 //! Colliders for rapier 0.36.
 
 pub use rapier3d;
-use rapier3d::geometry::ColliderBuilder;
+use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle};
 
-use super::parry_0_31::{compound, mass_properties};
+use super::parry_0_31::{compound, compound_around, mass_properties, narrow};
 use crate::error::require;
-use crate::{Decomposition, Result};
+use crate::geometry::Vec3;
+use crate::{Decomposition, Error, Piece, Result};
 
 /// One collider of all the hulls, with the solid's own mass at `density`, and the point of the mesh
 /// that is at the collider's origin.
@@ -35,6 +36,60 @@ pub fn collider(parts: &Decomposition, density: f32) -> Result<(ColliderBuilder,
         ColliderBuilder::new(shape).mass_properties(mass_properties(&parts.mass_properties(), density)),
         origin,
     ))
+}
+
+/// As [`collider`], for one piece.
+///
+/// # Errors
+///
+/// As [`collider`], and if the piece has no hulls.
+pub fn piece_collider(piece: &Piece, density: f32) -> Result<(ColliderBuilder, [f64; 3])> {
+    check_density(density)?;
+    let mass = piece.mass_properties();
+    let shape = compound_around(piece.hulls(), &mass.center.into())?;
+    Ok((ColliderBuilder::new(shape).mass_properties(mass_properties(&mass, density)), mass.center))
+}
+
+/// Replaces `body` by one dynamic body for each of `pieces`, and returns those in the same order.
+///
+/// `origin` is the point of the mesh that is at the origin of the body's first collider, as
+/// [`collider`] returned it. Each new body's origin is its piece's centre of mass. The pieces share
+/// the body's mass, move as those parts of it did, and inherit its damping, friction and groups.
+///
+/// # Errors
+///
+/// [`Error::BadArgument`] if the body does not exist or has no collider, or a piece has no hulls.
+/// The world is then unchanged.
+pub fn replace_body(
+    world: &mut PhysicsWorld,
+    body: RigidBodyHandle,
+    origin: [f64; 3],
+    pieces: &[Piece],
+) -> Result<Vec<RigidBodyHandle>> {
+    let found =
+        world.bodies.get(body).and_then(|old| Some((old, world.colliders.get(*old.colliders().first()?)?)));
+    let (old, skin) = found.ok_or_else(|| Error::argument("body", "it must exist, and have a collider"))?;
+    require(!pieces.is_empty(), "pieces", "there are none")?;
+    let density =
+        f64::from(old.mass()) / pieces.iter().map(|piece| piece.mass_properties().volume).sum::<f64>();
+    let frame = old.position() * skin.position_wrt_parent().unwrap_or(&Pose::IDENTITY);
+    let build = |piece: &Piece| {
+        let (collider, center) = piece_collider(piece, density as f32)?;
+        let pose = frame * Pose::from_translation(narrow(&(Vec3::from(center) - Vec3::from(origin))));
+        let body = RigidBodyBuilder::dynamic()
+            .pose(pose)
+            .linvel(old.velocity_at_point(pose.translation))
+            .angvel(old.angvel())
+            .linear_damping(old.linear_damping())
+            .angular_damping(old.angular_damping())
+            .gravity_scale(old.gravity_scale())
+            .ccd_enabled(old.is_ccd_enabled());
+        let collider = collider.friction(skin.friction()).restitution(skin.restitution());
+        Ok((body, collider.collision_groups(skin.collision_groups()).solver_groups(skin.solver_groups())))
+    };
+    let built: Vec<_> = pieces.iter().map(build).collect::<Result<_>>()?;
+    world.remove_body(body);
+    Ok(built.into_iter().map(|(body, collider)| world.insert(body, collider).0).collect())
 }
 
 fn check_density(density: f32) -> Result<()> {

@@ -1,9 +1,22 @@
-//! Cutting meshes by planes.
+//! Cutting meshes by planes: into halves, with caps, or only along edge loops.
 
+mod cap;
 mod cut;
+mod plane;
+mod section;
+mod triangulate;
 
-use crate::geometry::HalfSpace;
-use crate::mesh::Surface;
+pub use cap::Cap;
+pub use plane::Plane;
+pub(crate) use section::position_key;
+
+use crate::error::require;
+use crate::geometry::{Bounds, EPSILON, HalfSpace, Vec3};
+use crate::mesh::{Surface, check_count};
+use crate::{Mesh, Result};
+
+/// The most loops in one call.
+const MAX_LOOPS: usize = 10_000;
 
 /// The parts of `surface` below and above `plane`, without caps.
 pub(crate) fn split_surface(surface: &Surface, plane: &HalfSpace, band: f64) -> [Surface; 2] {
@@ -17,4 +30,87 @@ pub(crate) fn split_surface(surface: &Surface, plane: &HalfSpace, band: f64) -> 
             None => crossings[vertex - positions.len()].position(positions),
         })
     })
+}
+
+/// How near a plane a vertex of a mesh within `bounds` must be to lie on it.
+pub(crate) fn band_for(bounds: &Bounds) -> f64 {
+    0.01 * EPSILON * bounds.diagonal() + 16.0 * f64::EPSILON * bounds.min.amax().max(bounds.max.amax())
+}
+
+/// What a cut leaves on each side, and how many outlines could not be capped.
+pub(crate) struct Halves {
+    pub meshes: [Option<Mesh>; 2],
+    pub uncapped: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keep {
+    Both,
+    Below,
+}
+
+type Faces = Vec<([u32; 3], u32)>;
+
+impl Mesh {
+    /// The faces on each side of `plane`, and the new vertices that they use.
+    fn faces_beside(&self, plane: &HalfSpace, band: f64) -> ([Faces; 2], Vec<(u32, u32, f64)>) {
+        let positions: Vec<Vec3> = self.positions.iter().map(|&position| position.into()).collect();
+        let mut halves = [(); 2].map(|()| Vec::with_capacity(self.triangles.len()));
+        let crossings = cut::cut(&positions, &self.triangles, plane, band, |half, triangle, source| {
+            halves[half].push((triangle, source as u32))
+        });
+        (
+            halves,
+            crossings.into_iter().map(|crossing| (crossing.below, crossing.above, crossing.share)).collect(),
+        )
+    }
+
+    pub(crate) fn halves(self, plane: &HalfSpace, band: f64, cap: Option<&Cap>, keep: Keep) -> Halves {
+        let reaches =
+            |side: &HalfSpace| self.positions.iter().any(|&position| side.height(&position.into()) > band);
+        if !reaches(plane) {
+            return Halves { meshes: [Some(self), None], uncapped: 0 };
+        }
+        if !reaches(&plane.flipped()) {
+            return Halves { meshes: [None, Some(self)], uncapped: 0 };
+        }
+        let ([below, above], extra) = self.faces_beside(plane, band);
+        let build = |faces: Faces| (!faces.is_empty()).then(|| self.rebuilt(faces, &extra));
+        let [mut below, mut above] = [build(below), if keep == Keep::Both { build(above) } else { None }];
+        let uncapped =
+            cap.zip(below.as_mut()).map_or(0, |(cap, below)| cap.close(below, above.as_mut(), plane, band));
+        Halves { meshes: [below, above], uncapped }
+    }
+
+    /// The same shape with a loop of edges wherever one of `planes` meets it. Attributes are
+    /// interpolated, and no T-junction is made.
+    ///
+    /// # Errors
+    ///
+    /// If there are over 10,000 planes, or the mesh grows past its limit.
+    pub fn with_edge_loops(&self, planes: &[Plane]) -> Result<Self> {
+        require(planes.len() <= MAX_LOOPS, "planes", "there may be at most 10,000")?;
+        let band = band_for(&self.bounds());
+        planes.iter().try_fold(self.clone(), |mesh, plane| {
+            let (halves, extra) = mesh.faces_beside(&plane.0, band);
+            check_count("triangles", halves[0].len() + halves[1].len())?;
+            Ok(mesh.rebuilt(halves.concat(), &extra))
+        })
+    }
+
+    /// `count` planes across `normal` that part the mesh's extent evenly.
+    ///
+    /// # Errors
+    ///
+    /// If the normal is zero or not finite, or `count` is over 10,000.
+    pub fn parallel_planes(&self, normal: [f64; 3], count: usize) -> Result<Vec<Plane>> {
+        require(count <= MAX_LOOPS, "planes", "there may be at most 10,000")?;
+        let base = Plane::new(normal, 0.0)?.0;
+        let heights = self.triangles.as_flattened().iter().map(|&vertex| base.height(&self.position(vertex)));
+        let (low, high) =
+            heights.fold((f64::MAX, f64::MIN), |(low, high), height| (low.min(height), high.max(height)));
+        Ok((1..=count)
+            .map(|step| Plane(base.raised(low + (high - low) * step as f64 / (count + 1) as f64)))
+            .collect())
+    }
 }

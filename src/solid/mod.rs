@@ -9,6 +9,7 @@ mod deviation;
 mod field;
 mod fine_fit;
 mod fit;
+mod islands;
 mod lids;
 mod mass;
 mod membrane;
@@ -18,6 +19,7 @@ mod winding;
 mod zone;
 
 use fearless_simd::dispatch;
+pub(crate) use islands::Shells;
 pub(crate) use zone::Zone;
 
 use self::winding::{Winding, is_solid};

@@ -10,6 +10,7 @@ mod mass;
 mod oracle;
 #[cfg(feature = "rapier-0_36")]
 mod physics;
+mod pieces;
 mod promises;
 #[path = "../../data/generator/shapes.rs"]
 mod shapes;

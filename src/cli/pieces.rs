@@ -1,0 +1,204 @@
+//! `hullsmith slice` and `hullsmith fracture`
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::{Args, ValueEnum};
+
+use super::decompose::{about, check_output};
+use super::options::{FitOptions, numbers};
+use super::report::{Reporter, counted, short};
+use crate::error::require;
+use crate::{Cap, FractureParams, Mesh, Pattern, Piece, Plane, Result, SliceParams, fracture, slice};
+
+#[derive(Args)]
+struct Common {
+    /// An OBJ, OFF, STL, PLY, glTF or GLB file
+    mesh: PathBuf,
+    /// Where to write the pieces: .obj or .json
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Where to write the pieces' hulls: .obj
+    #[arg(long, value_name = "FILE")]
+    colliders: Option<PathBuf>,
+    /// Leave the cuts open
+    #[arg(long)]
+    no_caps: bool,
+    /// Keep parts that do not touch in one piece
+    #[arg(long)]
+    no_islands: bool,
+    /// The material of the caps
+    #[arg(long, value_name = "NAME", default_value = "inside")]
+    cap_material: String,
+    /// The caps' texture coordinates per unit of length
+    #[arg(long, value_name = "U,V", value_parser = numbers::<2>, default_value = "1,1", allow_hyphen_values = true)]
+    uv_scale: [f64; 2],
+    /// Added to the caps' texture coordinates
+    #[arg(long, value_name = "U,V", value_parser = numbers::<2>, default_value = "0,0", allow_hyphen_values = true)]
+    uv_offset: [f64; 2],
+}
+
+#[derive(serde::Serialize)]
+struct Row {
+    input: String,
+    pieces: usize,
+    hulls: usize,
+    volume: f64,
+    uncapped_pieces: usize,
+    seconds: f64,
+}
+
+impl Common {
+    fn params(&self, fit: &FitOptions) -> Result<SliceParams> {
+        check_output(&self.mesh, &self.output, &["obj", "json"])?;
+        self.colliders.iter().try_for_each(|path| check_output(&self.mesh, path, &["obj"]))?;
+        let absolute = |path: &PathBuf| std::path::absolute(path).ok();
+        require(
+            self.colliders.as_ref().and_then(absolute) != absolute(&self.output),
+            "colliders",
+            "must not be the same file as the output",
+        )?;
+        let [scale, offset] = [self.uv_scale, self.uv_offset].map(|pair| pair.map(|value| value as f32));
+        let cap = Cap::default().material(&self.cap_material).uv_scale(scale).uv_offset(offset);
+        let wants_hulls = self.colliders.is_some() || crate::io::extension(&self.output) == "json";
+        let colliders = Some(fit.params()?).filter(|_| wants_hulls);
+        Ok(SliceParams::default()
+            .cap((!self.no_caps).then_some(cap))
+            .islands(!self.no_islands)
+            .colliders(colliders))
+    }
+
+    fn run(&self, reporter: &Reporter, cut: impl FnOnce(&Mesh) -> Result<Vec<Piece>>) -> Result<()> {
+        let (mesh, start) = (Mesh::load(&self.mesh)?, Instant::now());
+        let pieces = cut(&mesh).map_err(about(&self.mesh))?;
+        let row = Row {
+            seconds: start.elapsed().as_secs_f64(),
+            input: self.mesh.display().to_string(),
+            pieces: pieces.len(),
+            hulls: pieces.iter().map(|piece| piece.hulls().len()).sum(),
+            volume: pieces.iter().map(|piece| piece.mass_properties().volume).sum(),
+            uncapped_pieces: pieces.iter().filter(|piece| piece.uncapped() > 0).count(),
+        };
+        Piece::save_all(&pieces, &self.output)?;
+        self.colliders.iter().try_for_each(|path| Piece::save_colliders(&pieces, path))?;
+        reporter.result(&row, || {
+            let (pieces, hulls) = (counted(row.pieces, "piece"), counted(row.hulls, "hull"));
+            let line = format!(
+                "{}: {pieces}, {hulls}, volume {}, {:.3} s",
+                row.input,
+                short(row.volume),
+                row.seconds
+            );
+            match row.uncapped_pieces {
+                0 => line,
+                open => format!(
+                    "{line}; the mesh is open, so {} could not be fully capped",
+                    counted(open, "piece")
+                ),
+            }
+        });
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+pub(super) struct SliceArguments {
+    #[command(flatten)]
+    common: Common,
+    /// The points with n·x = D; may be repeated
+    #[arg(long, value_name = "NX,NY,NZ,D", value_parser = numbers::<4>, allow_hyphen_values = true, required_unless_present = "rings")]
+    plane: Vec<[f64; 4]>,
+    /// COUNT evenly spaced planes across a direction; may be repeated
+    #[arg(long, value_name = "NX,NY,NZ,COUNT", value_parser = numbers::<4>, allow_hyphen_values = true)]
+    rings: Vec<[f64; 4]>,
+    /// Insert edge loops, and leave the mesh in one piece
+    #[arg(long, conflicts_with = "colliders")]
+    loops_only: bool,
+    #[command(flatten)]
+    fit: FitOptions,
+}
+
+impl SliceArguments {
+    fn planes(&self, mesh: &Mesh) -> Result<Vec<Plane>> {
+        let mut planes = self
+            .plane
+            .iter()
+            .map(|&[x, y, z, offset]| Plane::new([x, y, z], offset))
+            .collect::<Result<Vec<_>>>()?;
+        for &[x, y, z, count] in &self.rings {
+            require(
+                count >= 1.0 && count.fract() == 0.0,
+                "rings",
+                "the count must be a whole number from 1",
+            )?;
+            planes.extend(mesh.parallel_planes([x, y, z], count as usize)?);
+        }
+        Ok(planes)
+    }
+
+    pub fn run(&self, reporter: &Reporter) -> Result<()> {
+        let params = self.common.params(&self.fit)?;
+        self.common.run(reporter, |mesh| match self.loops_only {
+            true => slice(&mesh.with_edge_loops(&self.planes(mesh)?)?, &[], &params.islands(false)),
+            false => slice(mesh, &self.planes(mesh)?, &params),
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Kind {
+    Planes,
+    Voronoi,
+}
+
+#[derive(Args)]
+pub(super) struct FractureArguments {
+    #[command(flatten)]
+    common: Common,
+    /// The number of pieces; islands may add to it
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    pieces: usize,
+    /// Random planes, or Voronoi cells
+    #[arg(long, value_enum, default_value = "voronoi")]
+    pattern: Kind,
+    /// The same seed gives the same pieces
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// With planes: the axes that normals may use, such as xz
+    #[arg(long, group = "layout")]
+    axes: Option<String>,
+    /// With voronoi: gather the sites around a point
+    #[arg(long, value_name = "X,Y,Z,RADIUS", value_parser = numbers::<4>, allow_hyphen_values = true, group = "layout")]
+    impact: Option<[f64; 4]>,
+    /// With voronoi: lay the sites flat, for a pane with this normal
+    #[arg(long, value_name = "NX,NY,NZ", value_parser = numbers::<3>, allow_hyphen_values = true, group = "layout")]
+    glass: Option<[f64; 3]>,
+    /// With voronoi: a site of your own; may be repeated
+    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true, group = "layout")]
+    site: Vec<[f64; 3]>,
+    #[command(flatten)]
+    fit: FitOptions,
+}
+
+impl FractureArguments {
+    fn pattern(&self) -> Result<Pattern> {
+        let impact = self.impact.map(|[x, y, z, radius]| Pattern::Impact { point: [x, y, z], radius });
+        let sites = (!self.site.is_empty()).then(|| Pattern::Sites(self.site.clone()));
+        let layout = impact.or(self.glass.map(|normal| Pattern::Glass { normal })).or(sites);
+        if self.pattern == Kind::Voronoi {
+            require(self.axes.is_none(), "axes", "needs --pattern planes")?;
+            return Ok(layout.unwrap_or(Pattern::Voronoi));
+        }
+        require(layout.is_none(), "pattern", "--impact, --glass and --site need voronoi")?;
+        let axes = self.axes.as_deref().unwrap_or("xyz");
+        require(axes.chars().all(|letter| "xyz".contains(letter)), "axes", "must be letters from xyz")?;
+        Ok(Pattern::Planes { axes: ['x', 'y', 'z'].map(|letter| axes.contains(letter)) })
+    }
+
+    pub fn run(&self, reporter: &Reporter) -> Result<()> {
+        let params = FractureParams::default().pieces(self.pieces).pattern(self.pattern()?).seed(self.seed);
+        let params = params.slice(self.common.params(&self.fit)?);
+        params.validate()?;
+        self.common.run(reporter, |mesh| fracture(mesh, &params))
+    }
+}

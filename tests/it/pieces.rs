@@ -1,0 +1,274 @@
+//! Slicing and fracture.
+
+use std::collections::HashMap;
+
+use fastrand::Rng;
+use hullsmith::{
+    Attribute, Cap, FractureParams, Fracturer, Mesh, Params, Pattern, Piece, Plane, SliceParams,
+};
+use hullsmith::{decompose, fracture, slice};
+
+use crate::oracle::*;
+use crate::shapes::*;
+
+const PLANES: Pattern = Pattern::Planes { axes: [true; 3] };
+
+fn bare() -> SliceParams {
+    SliceParams::default().colliders(None)
+}
+
+fn shape(mesh: &Mesh) -> Shape {
+    Shape { positions: mesh.positions().to_vec(), triangles: mesh.triangles().to_vec() }
+}
+
+fn is_closed(mesh: &Mesh) -> bool {
+    let mut balance = HashMap::new();
+    for [a, b, c] in
+        shape(mesh).corners().map(|corners| corners.map(|corner| corner.map(|x| (x + 0.0).to_bits())))
+    {
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            *balance.entry((from, to)).or_insert(0) += 1;
+            *balance.entry((to, from)).or_insert(0) -= 1;
+        }
+    }
+    balance.values().all(|&surplus| surplus == 0)
+}
+
+fn assert_add_up(pieces: &[Piece], volume: f64, share: f64) {
+    assert!(pieces.iter().all(|piece| is_closed(piece.mesh())
+        && piece.uncapped() == 0
+        && piece.mass_properties().volume > 0.0));
+    assert_close(pieces.iter().map(|piece| piece.mass_properties().volume).sum(), volume, share);
+}
+
+#[test]
+fn cuts_through_vertices_edges_and_faces_stay_closed() {
+    for seed in 0..60 {
+        let mut rng = Rng::with_seed(seed);
+        let mut cell = || [(); 3].map(|()| f64::from(rng.u8(..3)));
+        let cubes: Vec<Block> = (0..9).map(|_| cell()).map(|low| [low, low.map(|x| x + 1.0)]).collect();
+        let mesh = blocks(&cubes, &[]).mesh();
+        let planes: Vec<Plane> =
+            (0..4).filter_map(|_| Plane::through(cell(), cell().map(|x| x - 1.0)).ok()).collect();
+        let volume = shape(&mesh).corners().map(|[a, b, c]| a.dot(&b.cross(&c)) / 6.0).sum();
+        assert_add_up(&slice(&mesh, &planes, &bare()).unwrap(), volume, 1e-9);
+    }
+}
+
+#[test]
+fn a_thousand_cuts_stay_closed() {
+    let mesh = torus(24).unwelded().mesh();
+    let pieces =
+        fracture(&mesh, &FractureParams::default().pieces(1000).pattern(PLANES).slice(bare().islands(false)))
+            .unwrap();
+    assert_eq!(pieces.len(), 1000);
+    assert_add_up(&pieces, mesh.mass_properties().volume, 1e-9);
+}
+
+#[test]
+fn caps_have_holes_and_rings_in_rings() {
+    let pipe = |inner: f64, outer: f64| {
+        lathe(&[[inner, 0.0], [outer, 0.0], [outer, 1.0], [inner, 1.0], [inner, 0.0]], 4)
+    };
+    let pieces = slice(
+        &pipe(3.0, 4.0).with(pipe(1.0, 2.0)).mesh(),
+        &[Plane::new([0.0, 2.0, 0.0], 0.5).unwrap()],
+        &bare(),
+    )
+    .unwrap();
+    let cap_area = |piece: &Piece| {
+        let faces = shape(piece.mesh())
+            .corners()
+            .zip(piece.mesh().materials())
+            .filter(|(_, slot)| **slot == 1)
+            .map(|(face, _)| face)
+            .collect::<Vec<_>>();
+        Shape::from_corners(faces).mesh().info().area.round()
+    };
+    assert_eq!(pieces.iter().map(cap_area).collect::<Vec<_>>(), [14.0, 6.0, 14.0, 6.0]);
+    assert_add_up(&pieces, 20.0, 1e-12);
+}
+
+#[test]
+fn shells_that_cross_touch_or_hold_each_other_are_one_island() {
+    let cross = cuboid([0.0, 2.0, 0.0], [5.0, 3.0, 1.0]).with(cuboid([2.0, 0.0, 0.0], [3.0, 5.0, 1.0]));
+    let halves = slice(&cross.mesh(), &[Plane::new([0.0, 0.0, 1.0], 0.5).unwrap()], &bare()).unwrap();
+    assert_eq!(halves.len(), 2);
+    assert_add_up(&halves, 9.0, 0.005);
+    let stacked = cuboid([0.0, 2.0, 0.0], [5.0, 3.0, 1.0]).with(cuboid([2.0, 0.0, 1.0], [3.0, 5.0, 2.0]));
+    assert_eq!(slice(&stacked.mesh(), &[], &bare()).unwrap().len(), 1);
+
+    let hollow = blocks(&[[[0.0; 3], [4.0; 3]]], &[[[1.0; 3], [2.0; 3]]]);
+    let pieces =
+        slice(&hollow.mesh(), &[Plane::new([0.0, 0.0, 1.0], 3.0).unwrap()], &SliceParams::default()).unwrap();
+    assert_add_up(&pieces, 63.0, 1e-12);
+    assert!(pieces.len() == 2 && !covers(pieces[0].hulls(), Point::repeat(1.5), 0.0));
+}
+
+#[test]
+fn attributes_follow_the_cut_and_caps_get_their_own() {
+    let cube = cuboid([0.0; 3], [1.0; 3]).unwelded();
+    let place: Vec<[f32; 3]> = cube.positions.iter().map(|point| point.map(|x| x as f32)).collect();
+    let mesh = cube.mesh().with_attribute(Attribute::Custom("place".into()), &place).unwrap();
+    let mesh = mesh
+        .with_attribute(Attribute::Normal, &[[1.0, 0.0, 0.0]; 36])
+        .unwrap()
+        .with_attribute(Attribute::Uv(1), &[[9.0; 2]; 36])
+        .unwrap();
+    let mesh = mesh.with_materials(vec!["bark".into()], vec![0; 12]).unwrap();
+    let (plane, cap) = (
+        Plane::new([0.0, 0.0, 1.0], 0.25).unwrap(),
+        Cap::default().material("wood").uv_scale([2.0; 2]).uv_offset([5.0; 2]),
+    );
+    for (piece, facing) in
+        slice(&mesh, &[plane], &bare().cap(Some(cap))).unwrap().iter().map(Piece::mesh).zip([-1.0, 1.0])
+    {
+        let place = piece.attribute::<3>(&Attribute::Custom("place".into())).unwrap();
+        assert!(
+            place.iter().zip(piece.positions()).all(|(place, position)| place.map(f64::from) == *position)
+        );
+        assert!(is_closed(piece) && piece.material_names() == ["bark", "wood"]);
+        let (normals, uvs) = (
+            piece.attribute::<3>(&Attribute::Normal).unwrap(),
+            piece.attribute::<2>(&Attribute::Uv(1)).unwrap(),
+        );
+        for (triangle, &slot) in piece.triangles().iter().zip(piece.materials()) {
+            let ([x, y, _], vertex) = (place[triangle[0] as usize], triangle[0] as usize);
+            let expected = if slot == 1 {
+                ([0.0, 0.0, facing], [5.0 + 2.0 * y, 5.0 - 2.0 * x])
+            } else {
+                ([1.0, 0.0, 0.0], [9.0; 2])
+            };
+            assert_eq!((normals[vertex], uvs[vertex]), expected);
+        }
+    }
+}
+
+#[test]
+fn an_open_mesh_has_its_closed_loops_capped_and_the_rest_reported() {
+    let (pipe, across) =
+        (lathe(&[[1.0, 0.0], [1.0, 2.0]], 12).mesh(), Plane::new([0.0, 1.0, 0.0], 1.0).unwrap());
+    let rings = slice(&pipe, &[across], &bare()).unwrap();
+    assert!(rings.iter().all(|piece| piece.uncapped() == 0 && piece.mesh().info().open_edges == 12));
+    assert!(
+        slice(&pipe, &[Plane::new([1.0, 0.0, 0.0], 0.1).unwrap()], &bare())
+            .unwrap()
+            .iter()
+            .all(|piece| piece.uncapped() == 2)
+    );
+    assert_eq!(slice(&pipe, &[across], &bare().cap(None)).unwrap()[0].mesh().info().open_edges, 36);
+}
+
+#[test]
+fn edge_loops_keep_the_shape_and_leave_no_t_junctions() {
+    let mesh = torus(16).mesh();
+    let looped = mesh.with_edge_loops(&mesh.parallel_planes([0.0, 1.0, 0.0], 5).unwrap()).unwrap();
+    assert!(
+        is_closed(&looped) && looped.info().shells == 1 && looped.triangles().len() > mesh.triangles().len()
+    );
+    assert_close(looped.info().area, mesh.info().area, 1e-12);
+    assert!(looped.positions().iter().filter(|point| (point[1] - 1.3 / 3.0).abs() < 1e-9).count() >= 16);
+}
+
+#[test]
+fn a_stroke_cuts_and_a_miss_does_not() {
+    let (mesh, stroke) = (
+        cuboid([0.0; 3], [1.0; 3]).mesh(),
+        Plane::from_stroke([0.25, 0.5, 9.0], [0.0, 1.0, -9.0], [0.0, -1.0, -9.0]).unwrap(),
+    );
+    assert_close(slice(&mesh, &[stroke], &bare()).unwrap()[0].mass_properties().volume, 0.75, 1e-12);
+    assert_eq!(slice(&mesh, &[Plane::new([1.0; 3], 7.0).unwrap()], &bare()).unwrap()[0].mesh(), &mesh);
+    assert!(Plane::new([0.0; 3], 1.0).is_err() && Plane::new([1.0; 3], f64::NAN).is_err());
+    assert!(fracture(&mesh, &FractureParams::default().pieces(0)).is_err());
+}
+
+#[test]
+fn colliders_cover_fit_and_keep_apart() {
+    let (whole, rng) = (knot(64), &mut Rng::with_seed(0));
+    let (mesh, size) = (whole.mesh(), diagonal(&whole));
+    let guided = SliceParams::default().decomposition(decompose(&mesh, &Params::default()).unwrap());
+    for (pattern, settings) in [(PLANES, SliceParams::default()), (Pattern::Voronoi, guided)] {
+        let pieces =
+            fracture(&mesh, &FractureParams::default().pieces(8).pattern(pattern).slice(settings)).unwrap();
+        assert_add_up(&pieces, mesh.mass_properties().volume, 1e-6);
+        for piece in &pieces {
+            assert_covers(&shape(piece.mesh()), piece.hulls(), 1e-5 * size);
+            assert!(excess(&shape(piece.mesh()), piece.hulls()) <= 0.02 * size);
+            let points: Vec<Point> = piece
+                .hulls()
+                .iter()
+                .map(shape_of)
+                .flat_map(|hull| (0..20).map(|_| point_on(&hull, rng)).collect::<Vec<_>>())
+                .collect();
+            let mut others = pieces.iter().filter(|other| *other != piece).flat_map(Piece::hulls);
+            assert!(others.all(|hull| points.iter().all(|&point| height(hull, point) > -5e-4 * size)));
+        }
+    }
+}
+
+#[test]
+fn each_pattern_has_its_look() {
+    let pane = cuboid([0.0; 3], [4.0, 4.0, 0.5]).mesh();
+    let run = |pattern: Pattern| {
+        fracture(&pane, &FractureParams::default().pieces(40).pattern(pattern).slice(bare())).unwrap()
+    };
+    for pieces in
+        [run(Pattern::Glass { normal: [0.0, 0.0, 1.0] }), run(Pattern::Planes { axes: [true, true, false] })]
+    {
+        assert!(
+            pieces.len() == 40
+                && pieces.iter().all(|piece| (piece.mass_properties().center[2] - 0.25).abs() < 1e-9)
+        );
+    }
+    let near_corner = |pieces: Vec<Piece>| {
+        pieces.iter().filter(|piece| Point::from(piece.mass_properties().center).norm() < 1.0).count()
+    };
+    assert!(
+        near_corner(run(Pattern::Impact { point: [0.0; 3], radius: 0.3 }))
+            > 3 * near_corner(run(Pattern::Voronoi))
+    );
+    assert_close(
+        run(Pattern::Sites(vec![[0.5, 1.0, 0.0], [1.5, 1.0, 0.0]]))[0].mass_properties().volume,
+        6.0,
+        1e-12,
+    );
+}
+
+#[test]
+fn steps_give_the_same_pieces_and_depth_is_limited() {
+    for pattern in [PLANES, Pattern::Voronoi] {
+        let (mesh, params) =
+            (mug().mesh(), FractureParams::default().pieces(9).pattern(pattern).seed(3).max_depth(2));
+        let (pieces, mut fracturer) =
+            (fracture(&mesh, &params).unwrap(), Fracturer::new(&mesh, &params).unwrap());
+        assert!(std::iter::from_fn(|| (!fracturer.step().unwrap()).then_some(())).count() > 9);
+        assert!(
+            fracturer.finish().unwrap() == pieces
+                && fracture(&mesh, &params.clone().seed(4)).unwrap() != pieces
+        );
+
+        let smaller = pieces[0].fracture(&params).unwrap();
+        assert!(smaller.len() >= 9 && smaller[0].depth() == 2);
+        assert_eq!(smaller[0].fracture(&params).unwrap(), smaller[..1]);
+    }
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_command_keeps_texture_coordinates_and_materials() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "v 0 0 0\nv 2 0 0\nv 0 2 0\nv 0 0 2\nvt 0 0\nvt 1 0.5\nusemtl red oak\nf 1/1 3/1 2/1\nf 1/1 2/1 4/2\nf 1/1 4/2 3/1\nf 2/1 3/1 4/2\n";
+    std::fs::write(folder.path().join("in.obj"), text).unwrap();
+    let run = |line: &str| crate::command::json_rows(folder.path(), line).remove(0);
+    assert_eq!(run("slice in.obj -o out.obj --plane=0,0,1,1 --colliders hulls.obj")["hulls"], 2);
+    let out = Mesh::load(folder.path().join("out.obj")).unwrap();
+    assert!(
+        out.material_names() == ["red oak", "inside"]
+            && out.attribute::<2>(&Attribute::Uv(0)).unwrap().contains(&[0.5, 0.75])
+    );
+    assert_eq!(run("slice in.obj -o out.obj --rings 0,0,1,3 --loops-only")["pieces"], 1);
+    assert_eq!(run("fracture in.obj -o out.json --pieces 5 --pattern planes")["pieces"], 5);
+    let stored: Vec<Piece> =
+        serde_json::from_slice(&std::fs::read(folder.path().join("out.json")).unwrap()).unwrap();
+    assert_add_up(&stored, 8.0 / 6.0, 1e-12);
+}
