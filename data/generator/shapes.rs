@@ -202,7 +202,7 @@ pub fn ell() -> Shape {
 
 pub fn sphere(rings: usize) -> Shape {
     let point = |ring: usize| {
-        [if ring % rings == 0 { 0.0 } else { circle(ring, 2 * rings).0 }, -circle(ring, 2 * rings).1]
+        [if ring.is_multiple_of(rings) { 0.0 } else { circle(ring, 2 * rings).0 }, -circle(ring, 2 * rings).1]
     };
     lathe(&(0..=rings).map(point).collect::<Vec<_>>(), 2 * rings)
 }

@@ -56,7 +56,7 @@ fn excesses(job: &Job, hull: &Hull) -> Vec<Excess> {
     };
     let mut found: Vec<Excess> =
         hull.faces().collect::<Vec<_>>().into_par_iter().with_min_len(16).filter_map(failure).collect();
-    found.extend(job.gauge.pocket(hull.height()));
+    found.extend(job.gauge.pocket(&hull.points(), hull.height()));
     found.sort_by(|a, b| b.distance.total_cmp(&a.distance));
     found
 }

@@ -68,8 +68,10 @@ impl Gauge<'_> {
         self.solid.estimate(point, limit) > 0.92 * limit
     }
 
-    /// A pocket of space, too far from the solid, that a convex set encloses.
-    pub fn pocket(&self, height: impl Fn(&Vec3) -> f64) -> Option<Excess> {
-        self.solid.peaks_within(self.finest(), height).find(|peak| peak.distance > self.limit_at(&peak.point))
+    /// A pocket of space, too far from the solid, that the hull of `corners` encloses.
+    pub fn pocket(&self, corners: &[Vec3], height: impl Fn(&Vec3) -> f64) -> Option<Excess> {
+        self.solid
+            .peaks_within(self.finest(), Bounds::of(corners), height)
+            .find(|peak| peak.distance > self.limit_at(&peak.point))
     }
 }

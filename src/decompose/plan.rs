@@ -34,11 +34,11 @@ impl Plan {
     pub fn of(effort: Effort) -> Self {
         let usual = Self {
             starts: 1,
-            samples: 96,
+            samples: 128,
             directions: 18,
             refinements: 2,
             flat_bonus: 0.25,
-            finalists: 3,
+            finalists: 4,
             volume_weight: 3.0,
             passes: &[0, 5],
             thorough: false,
@@ -50,7 +50,7 @@ impl Plan {
                 Self { samples: 64, directions: 9, finalists: 2, passes: &[], cap_precision: 1.1, ..usual }
             }
             Effort::Default => usual,
-            Effort::Best => Self { starts: 6, samples: 128, finalists: 5, recuts: 9, ..usual },
+            Effort::Best => Self { starts: 6, finalists: 5, recuts: 6, ..usual },
         }
     }
 

@@ -187,7 +187,7 @@ impl Wrap {
         let mut alive = self.polytope.faces.iter().map(|face| face.alive);
         self.proved.retain(|_| alive.next() == Some(true));
         self.polytope.compact();
-        match gauge.pocket(|point| self.height(point)) {
+        match gauge.pocket(&self.polytope.points, |point| self.height(point)) {
             Some(excess) => Err(Misfit { excess, facing: None }),
             None => Ok(self),
         }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::Solid;
-use crate::geometry::{Vec3, mean};
+use crate::geometry::{Bounds, Vec3, mean};
 use crate::hull::Hull;
 
 /// Each step of the search raises the bound by at least this factor.
@@ -16,15 +16,16 @@ impl Solid {
         let above = |distance: f64| (STEP * distance + precision).min(known);
         // A good start spares most faces the steps.
         let start = |hull: &Hull| {
-            let peaks = self.peaks_within(precision, hull.height()).map(|peak| peak.distance);
             let probes = hull.faces().flat_map(|[a, b, c]| [mean(&[a, b, c]), (a + b) * 0.5]);
             let mut probes: Vec<(f64, Vec3)> =
                 probes.map(|probe| (self.rough_distance(&probe), probe)).collect();
             probes.sort_by(|a, b| b.0.total_cmp(&a.0));
-            peaks.chain(probes.iter().take(4).map(|(_, probe)| self.distance(probe))).fold(0.0, f64::max)
+            probes.iter().take(4).map(|(_, probe)| self.distance(probe)).fold(0.0, f64::max)
         };
         let start = above(hulls.par_iter().map(start).reduce(|| 0.0, f64::max));
         let bound = |hull: &Hull| {
+            let inside = self.peaks_within(start, Bounds::of(&hull.points()), hull.height());
+            let start = inside.map(|peak| above(peak.distance)).fold(start, f64::max);
             hull.faces().fold(start, |mut bound, face| {
                 while bound < known
                     && let Some(excess) = self.excess(&face, bound, None)

@@ -106,7 +106,7 @@ impl Solid {
             && sealed.is_none()
             && windings.iter().all(|&count| count == 0.0 || count == 1.0);
         let field = Field::new(&tree, &voxels, range);
-        let mut peaks = peaks::peaks(&field);
+        let mut peaks = peaks::peaks(&field, 0.6 * range);
         peaks.extend(hollows.into_iter().map(Peak::above));
         Self {
             voxels,
@@ -194,11 +194,18 @@ impl Solid {
         }
     }
 
-    /// The local maxima of distance over `limit` in a convex set. `height` is negative in the set,
+    /// The local maxima of distance over `limit` in a convex set within `bounds`.
+    /// `height` is negative in the set,
     /// and at most the distance to it elsewhere.
-    pub fn peaks_within(&self, limit: f64, height: impl Fn(&Vec3) -> f64) -> impl Iterator<Item = Excess> {
+    pub fn peaks_within(
+        &self,
+        limit: f64,
+        bounds: Bounds,
+        height: impl Fn(&Vec3) -> f64,
+    ) -> impl Iterator<Item = Excess> {
         let high = self.peaks.iter().filter(move |peak| peak.ceiling > limit);
-        high.filter_map(move |peak| peak.within(self, &height)).filter(move |summit| summit.distance > limit)
+        high.filter_map(move |peak| peak.within(self, &bounds, &height))
+            .filter(move |summit| summit.distance > limit)
     }
 }
 

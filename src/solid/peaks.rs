@@ -5,7 +5,7 @@
 use std::sync::OnceLock;
 
 use super::{Excess, Solid, field::Field};
-use crate::geometry::{Vec3, to_triangle, unit};
+use crate::geometry::{Bounds, Vec3, to_triangle, unit};
 
 pub(super) struct Peak {
     start: Vec3,
@@ -22,41 +22,50 @@ impl Peak {
         Self { start, ceiling: f64::INFINITY, reach: f64::INFINITY, summit: OnceLock::new() }
     }
 
-    /// The peak, if it is in the convex set that `height` measures from.
-    pub fn within(&self, solid: &Solid, height: impl Fn(&Vec3) -> f64) -> Option<Excess> {
-        if height(&self.start) > self.reach {
+    /// The peak, if it is in the convex set within `bounds` that `height` measures from.
+    pub fn within(&self, solid: &Solid, bounds: &Bounds, height: impl Fn(&Vec3) -> f64) -> Option<Excess> {
+        let is_near = |point: &Vec3, reach: f64| bounds.grown(reach).holds(point) && height(point) <= reach;
+        // A climb stays within reach, so this shortcut changes no answer.
+        if self.summit.get().is_none() && !is_near(&self.start, self.reach) {
             return None;
         }
-        let summit = *self.summit.get_or_init(|| climb(solid, self.start));
-        (height(&summit.point) <= 0.0).then_some(summit)
+        let summit = *self.summit.get_or_init(|| climb(solid, self.start, self.reach));
+        is_near(&summit.point, 0.0).then_some(summit)
     }
 }
 
-/// The voxels that no neighbour tops.
-pub(super) fn peaks(field: &Field) -> Vec<Peak> {
+/// The voxels that no neighbour tops, and those under `range` that none tops by much: a ridge along
+/// a hole or a slit can have a summit too gentle for the voxels to show.
+pub(super) fn peaks(field: &Field, range: f64) -> Vec<Peak> {
+    const GENTLE_SLOPE: f64 = 0.3;
     let (grid, values) = (&field.grid, &field.signed);
-    let [_, row, layer] = grid.strides();
-    let centre = 1 + row + layer;
-    let earlier: Vec<usize> =
-        (0..13).map(|code| centre - grid.index([code % 3, code / 3 % 3, code / 9])).rev().collect();
+    let neighbour = |code: usize| {
+        let voxel = [code % 3, code / 3 % 3, code / 9];
+        (
+            grid.index([1, 1, 1]) - grid.index(voxel),
+            (GENTLE_SLOPE * (grid.centre(voxel) - grid.centre([1, 1, 1])).norm()) as f32,
+        )
+    };
+    let earlier: Vec<(usize, f32)> = (0..13).rev().map(neighbour).collect();
     let mut peaks = Vec::new();
     for z in 1..grid.size[2] - 1 {
         for y in 1..grid.size[1] - 1 {
             for x in 1..grid.size[0] - 1 {
                 let index = grid.index([x, y, z]);
                 let value = values[index];
-                if value > 0.0
-                    && earlier
-                        .iter()
-                        .all(|step| value > values[index - step] && value >= values[index + step])
-                {
-                    let (start, ceiling) = (grid.centre([x, y, z]), f64::from(value) + grid.spacing);
-                    peaks.push(Peak {
-                        start,
-                        ceiling,
-                        reach: ceiling + grid.spacing,
-                        summit: OnceLock::new(),
-                    });
+                let is_gentle = |&(step, rise): &(usize, f32)| {
+                    values[index - step].max(values[index + step]) < value + rise
+                };
+                if value <= 0.0 || !earlier.iter().all(is_gentle) {
+                    continue;
+                }
+                let tops_all = earlier
+                    .iter()
+                    .all(|&(step, _)| value > values[index - step] && value >= values[index + step]);
+                if tops_all || f64::from(value) < range {
+                    let (start, ceiling) = (grid.centre([x, y, z]), f64::from(value) + 0.87 * grid.spacing);
+                    let reach = if tops_all { ceiling + grid.spacing } else { grid.spacing };
+                    peaks.push(Peak { start, ceiling, reach, summit: OnceLock::new() });
                 }
             }
         }
@@ -64,8 +73,8 @@ pub(super) fn peaks(field: &Field) -> Vec<Peak> {
     peaks
 }
 
-/// Steepest ascent. On a ridge the way up is the shortest mix of the slopes on its sides.
-fn climb(solid: &Solid, start: Vec3) -> Excess {
+/// Steepest ascent, within `reach` of the start. On a ridge the way up is the shortest mix of the slopes on its sides.
+fn climb(solid: &Solid, start: Vec3, reach: f64) -> Excess {
     const STEPS: usize = 80;
     let probe = |point: Vec3| {
         let triangle = solid.tree.nearest(&point, Some(solid.field.hint(&point))).triangle;
@@ -75,8 +84,8 @@ fn climb(solid: &Solid, start: Vec3) -> Excess {
     let (mut best, mut slope) = probe(start);
     let (mut way, mut share, mut misses) = (slope, 0.5, 0);
     for _ in 0..STEPS {
-        let (next, next_slope) = probe(best.point + unit(way) * (share * best.distance));
-        if next.distance > best.distance {
+        let (next, next_slope) = probe(best.point + unit(way) * (share * best.distance.min(0.5 * reach)));
+        if next.distance > best.distance && (next.point - start).norm() < reach {
             (best, slope, misses) = (next, next_slope, 0);
         } else {
             misses += 1;
@@ -86,7 +95,7 @@ fn climb(solid: &Solid, start: Vec3) -> Excess {
         if misses == 4 {
             (way, share, misses) = (slope, 0.4 * share, 0);
         }
-        if share < 0.002 || best.point.amax() > 0.6 {
+        if share < 0.005 || best.point.amax() > 0.6 {
             break;
         }
     }

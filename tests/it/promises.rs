@@ -167,6 +167,16 @@ fn sealed_space_is_filled_whatever_the_tolerance() {
 }
 
 #[test]
+fn a_hole_that_is_widest_inside_a_plate_counts_at_its_widest() {
+    let profile = [[0.058, 0.0], [1.0, 0.0], [1.0, 0.08], [0.058, 0.08], [0.061, 0.04], [0.058, 0.0]];
+    let plate = lathe(&profile, 24);
+    let parts =
+        decompose(&plate.mesh(), &Params::default().tolerance(hullsmith::Length::Absolute(0.0595))).unwrap();
+    let middle = Point::new(0.0, 0.04, 0.0);
+    assert!(solid_distance(&plate, middle) > 0.06 && !covers(parts.hulls(), middle, 0.0));
+}
+
+#[test]
 fn caps_on_a_hull_cause_more_splitting() {
     let ball = sphere(20);
     assert_eq!(checked(&ball, &Params::default()).hulls().len(), 1);
