@@ -11,8 +11,8 @@ use crate::geometry::{Bounds, HalfSpace};
 use crate::{Hull, Length, Params, Region, Result};
 
 /// An overlap shallower than this share of the diagonal is left, as islands may all but touch.
-const HARMLESS: f64 = 2e-4;
-const MOST_REFINEMENTS: i32 = 6;
+const HARMLESS: f64 = 4e-4;
+const MOST_REFINEMENTS: i32 = 5;
 
 pub(super) struct Colliders {
     /// With absolute lengths.
@@ -92,7 +92,9 @@ fn overlaps(pieces: &[Piece]) -> Vec<([usize; 2], Bounds)> {
                 let parts = |wall: HalfSpace| {
                     theirs.vertices().iter().all(|&vertex| wall.height(&vertex.into()) > -HARMLESS * scale)
                 };
-                if pieces[a].origin.walls().any(parts) {
+                // The solids of open pieces may themselves overlap, and no fit would part them.
+                let is_open = pieces[a].uncapped() + pieces[b].uncapped() > 0;
+                if is_open || pieces[a].origin.walls().any(parts) {
                     return None;
                 }
                 let [ours, theirs] =

@@ -29,10 +29,14 @@ fn turn(a: Point2<f64>, b: Point2<f64>, c: Point2<f64>) -> f64 {
 pub(super) fn triangulate(points: &[[f64; 2]], loops: &[Vec<u32>]) -> Vec<[u32; 3]> {
     let plan = Plan { points: points.iter().map(|&point| spade::mitigate_underflow(point.into())).collect() };
     let all: Vec<&[u32]> = loops.iter().map(Vec::as_slice).collect();
-    let (mut triangles, crossed) = plan.fill(&all);
-    if crossed && all.len() > 1 {
-        triangles = plan.layers(all).iter().flat_map(|layer| plan.fill(layer).0).collect();
-    }
+    let in_layers = || {
+        plan.layers(all.clone())
+            .iter()
+            .filter_map(|layer| plan.fill(layer, Crossing::Allow))
+            .flatten()
+            .collect()
+    };
+    let mut triangles: Vec<[u32; 3]> = plan.fill(&all, Crossing::Refuse).unwrap_or_else(in_layers);
     // A point on an edge, two points in one place or a loop that crosses itself leave slivers.
     let border = triangles.iter().flat_map(|&[a, b, c]| [[b, a], [c, b], [a, c]]);
     let gaps = unmatched(loops.iter().flat_map(|ring| edges(ring)).chain(border).collect());
@@ -44,6 +48,12 @@ pub(super) fn triangulate(points: &[[f64; 2]], loops: &[Vec<u32>]) -> Vec<[u32; 
     triangles
 }
 
+#[derive(PartialEq, Eq)]
+enum Crossing {
+    Allow,
+    Refuse,
+}
+
 struct Plan {
     points: Vec<Point2<f64>>,
 }
@@ -53,17 +63,17 @@ impl Plan {
         self.points[point as usize]
     }
 
-    fn winding(&self, loops: &[&[u32]], probe: Point2<f64>) -> i32 {
+    fn winding(&self, edges: impl Iterator<Item = [u32; 2]>, probe: Point2<f64>) -> i32 {
         let crossing = |edge: [u32; 2]| {
             let [from, to] = edge.map(|point| self.at(point));
             let rise = i32::from(to.y > probe.y) - i32::from(from.y > probe.y);
             if f64::from(rise) * turn(from, to, probe) > 0.0 { rise } else { 0 }
         };
-        loops.iter().flat_map(|ring| edges(ring)).map(crossing).sum()
+        edges.map(crossing).sum()
     }
 
-    /// Each face of the triangulation, as often as the loops wind around it, and whether they cross.
-    fn fill(&self, loops: &[&[u32]]) -> (Vec<[u32; 3]>, bool) {
+    /// Each face of the triangulation, as often as the loops wind around it.
+    fn fill(&self, loops: &[&[u32]], crossing: Crossing) -> Option<Vec<[u32; 3]>> {
         let mut numbers = FxHashMap::default();
         let mut corners = Vec::new();
         let mut number = |point: u32| {
@@ -85,13 +95,14 @@ impl Plan {
         for &[from, to] in &constraints {
             *steps.entry([from.min(to), from.max(to)]).or_default() += to.cmp(&from) as i32;
         }
-        let Ok(mesh) =
+        let mesh =
             ConstrainedDelaunayTriangulation::<Corner>::try_bulk_load_cdt(corners, constraints, |_| {
                 crossed = true
             })
-        else {
-            return (Vec::new(), false);
-        };
+            .ok()?;
+        if crossed && crossing == Crossing::Refuse {
+            return None;
+        }
 
         // Crossing an edge of a loop changes the winding number by one. That needs every edge whole.
         let whole = !crossed
@@ -114,16 +125,29 @@ impl Plan {
                 waiting.extend([edge.next(), edge.prev()].map(|other| (other.rev(), behind + step)));
             }
         }
+        // Otherwise each face counts the edges in its own band of heights.
+        let all = || loops.iter().flat_map(|ring| edges(ring));
+        let (low, high) = all()
+            .map(|[from, _]| self.at(from).y)
+            .fold((f64::MAX, f64::MIN), |(low, high), y| (low.min(y), high.max(y)));
+        let mut bands = vec![Vec::new(); mesh.num_vertices() / 4 + 1];
+        let last = bands.len() - 1;
+        let band = |y: f64| (((y - low) / (high - low) * last as f64) as usize).min(last);
+        for edge in all().filter(|_| !whole) {
+            let [from, to] = edge.map(|point| band(self.at(point).y));
+            bands[from.min(to)..=from.max(to)].iter_mut().for_each(|band| band.push(edge));
+        }
         let mut triangles = Vec::new();
         for face in mesh.inner_faces() {
-            let winding = windings[face.index()].unwrap_or_else(|| self.winding(loops, face.center()));
+            let winding = windings[face.index()]
+                .unwrap_or_else(|| self.winding(bands[band(face.center().y)].iter().copied(), face.center()));
             let [a, b, c] = face.vertices().map(|vertex| vertex.data().1);
             triangles.extend(std::iter::repeat_n(
                 if winding > 0 { [a, b, c] } else { [a, c, b] },
                 winding.unsigned_abs() as usize,
             ));
         }
-        (triangles, crossed)
+        Some(triangles)
     }
 
     /// The loops of crossing shells, in groups that can each be filled alone. A hole goes with a
@@ -142,7 +166,8 @@ impl Plan {
         let mut layers: Vec<Vec<&[u32]>> = Vec::new();
         for ring in loops {
             let holds = |layer: &[&[u32]]| {
-                self.winding(layer, self.at(ring[0])) > 0 && !layer.iter().any(|other| cross(ring, other))
+                self.winding(layer.iter().flat_map(|other| edges(other)), self.at(ring[0])) > 0
+                    && !layer.iter().any(|other| cross(ring, other))
             };
             match layers.iter_mut().rev().find(|layer| area(ring) < 0.0 && holds(layer)) {
                 Some(layer) => layer.push(ring),

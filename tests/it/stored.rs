@@ -39,3 +39,13 @@ fn later_versions_and_damaged_hulls_are_refused() {
     assert!(refusal("\"version\":1", "\"version\":99").contains("version 99"));
     assert!(refusal("\"triangles\":[[", "\"triangles\":[[0,1,77],[").contains("do not close"));
 }
+
+#[test]
+fn version_1_pieces_open_and_break_further() {
+    let pieces: Vec<hullsmith::Piece> =
+        serde_json::from_str(include_str!("../fixtures/pieces-v1.json")).unwrap();
+    assert_close(total_volume(pieces[1].hulls()), 1.0 / 6.0, 1e-9);
+    assert_eq!(pieces[0].mesh().material_names(), ["oak", "inside"]);
+    assert!(pieces[0].mesh().attribute::<2>(&hullsmith::Attribute::Uv(0)).unwrap().contains(&[0.5, 0.75]));
+    assert_eq!(pieces[0].fracture(&hullsmith::FractureParams::default().pieces(3)).unwrap().len(), 3);
+}
