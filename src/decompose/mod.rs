@@ -58,9 +58,10 @@ const ERROR_PRECISION: f64 = 0.02;
 /// ```
 /// use hullsmith::{Mesh, Params, decompose};
 ///
-/// // Two walls that meet at a corner.
+/// // A sheet folded into a corner. It has both sides, so it encloses nothing.
 /// let positions = [[1, 0, 0], [0, 0, 0], [0, 1, 0], [1, 0, 1], [0, 0, 1], [0, 1, 1]];
-/// let mesh = Mesh::new(&positions, &[[0, 1, 4], [0, 4, 3], [1, 2, 5], [1, 5, 4]])?;
+/// let front = [[0, 1, 4], [0, 4, 3], [1, 2, 5], [1, 5, 4]];
+/// let mesh = Mesh::new(&positions, &[front, front.map(|[a, b, c]| [a, c, b])].concat())?;
 /// let parts = decompose(&mesh, &Params::default())?;
 /// assert_eq!(parts.hulls().len(), 2);
 /// assert!(parts.error() <= parts.tolerance());
