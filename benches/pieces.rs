@@ -14,7 +14,7 @@ fn main() {
         TriMesh::with_flags(parry_points(&mesh), mesh.triangles().to_vec(), TriMeshFlags::ORIENTED).unwrap();
     let normal = Vector::new(0.3, 0.8, 0.5).normalize();
     let (plane, bare) =
-        (Plane::new(normal.as_dvec3().into(), 0.1).unwrap(), SliceParams::default().colliders(None));
+        (Plane::new(normal.to_array().map(f64::from), 0.1).unwrap(), SliceParams::default().colliders(None));
     let guided = SliceParams::default().decomposition(decompose(&mesh, &Params::default()).unwrap());
     let [hundred, thousand] =
         [100, 1000].map(|pieces| FractureParams::default().pieces(pieces).slice(guided.clone()));

@@ -19,7 +19,7 @@ pub(super) const HEADROOM: f64 = NARROW_MISS - 0.001;
 /// A fit this close, as a share of the diagonal, is exact.
 const EXACT: f64 = 2e-4;
 /// Rounds of recutting for each thorough pass of dissolving.
-const RECUTS_PER_PASS: usize = 2;
+const RECUTS_PER_PASS: usize = 3;
 
 pub(super) enum Failure {
     /// Too many cuts were needed, or the job was cancelled.

@@ -50,7 +50,7 @@ impl Plan {
                 Self { samples: 64, directions: 9, finalists: 2, passes: &[], cap_precision: 1.1, ..usual }
             }
             Effort::Default => usual,
-            Effort::Best => Self { starts: 6, finalists: 5, recuts: 6, ..usual },
+            Effort::Best => Self { starts: 6, finalists: 5, recuts: 9, ..usual },
         }
     }
 

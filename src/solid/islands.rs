@@ -7,7 +7,9 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::{COARSEST_SPACING, SHEET_THICKNESS, Solid, tree::Tree};
-use crate::geometry::{Bounds, DisjointSets, EPSILON, Frame, Moments, Vec3, area_vector, unit};
+use crate::geometry::{
+    Bounds, DisjointSets, EPSILON, Frame, Moments, Vec3, area_vector, unit, upward_crossing,
+};
 use crate::mesh::{Cavities, Surface, open_edges, shells};
 use crate::slice::position_key;
 use crate::{MassProperties, Mesh};
@@ -19,6 +21,7 @@ struct Shell {
     moments: Moments,
     closed: bool,
     tree: OnceLock<Tree>,
+    footprint: OnceLock<Vec<u64>>,
 }
 
 pub(crate) struct Shells {
@@ -50,6 +53,7 @@ impl Shells {
             moments: Moments::default(),
             closed: true,
             tree: OnceLock::new(),
+            footprint: OnceLock::new(),
         };
         let mut shells: Vec<Shell> = (0..count).map(empty).collect();
         for (index, (triangle, corners)) in (0..).zip(surface.triangles.iter().zip(surface.iter())) {
@@ -79,7 +83,9 @@ impl Shells {
                 {
                     continue;
                 }
-                let touch = one.touches(other, &surface) || other.touches(one, &surface);
+                let mut rows = one.footprint(&surface).iter().zip(other.footprint(&surface));
+                let touch = rows.any(|(ours, theirs)| ours & theirs != 0)
+                    && (one.touches(other, &surface) || other.touches(one, &surface));
                 if touch || one.holds(other, &surface) || other.holds(one, &surface) {
                     sets.join(a as u32, b as u32);
                     overlaps[a] |= touch || one.moments.mass * other.moments.mass > 0.0;
@@ -132,7 +138,31 @@ impl Shells {
 /// Shells this close touch.
 const TOUCH: f64 = 4.0 * EPSILON;
 
+/// Cells along each axis of the lattice that sorts out most pairs of shells before any tree is built.
+const CELLS: usize = 64;
+
+/// The lattice's rows that a triangle's box meets, each with the cells in it as bits.
+fn cells_of(corners: &[Vec3; 3]) -> impl Iterator<Item = (usize, u64)> + use<> {
+    let bounds = Bounds::of(corners).grown(TOUCH);
+    let cell = |point: Vec3| {
+        point.map(|along| (((along + 0.5) * CELLS as f64) as i32).clamp(0, CELLS as i32 - 1) as usize)
+    };
+    let (low, high) = (cell(bounds.min), cell(bounds.max));
+    let bits = (u64::MAX << low.x) & (u64::MAX >> (CELLS - 1 - high.x));
+    (low.z..high.z + 1).flat_map(move |z| (low.y..high.y + 1).map(move |y| (y + CELLS * z, bits)))
+}
+
 impl Shell {
+    fn footprint(&self, surface: &Surface) -> &[u64] {
+        self.footprint.get_or_init(|| {
+            let mut rows = vec![0; CELLS * CELLS];
+            let cells =
+                self.triangles.iter().flat_map(|&triangle| cells_of(&surface.corners(triangle as usize)));
+            cells.for_each(|(row, bits)| rows[row] |= bits);
+            rows
+        })
+    }
+
     fn tree(&self, surface: &Surface) -> &Tree {
         self.tree.get_or_init(|| {
             let triangles =
@@ -144,18 +174,24 @@ impl Shell {
     /// Whether one of this shell's corners or edges meets `other`.
     fn touches(&self, other: &Self, surface: &Surface) -> bool {
         let near = self.triangles.iter().map(|&triangle| surface.corners(triangle as usize));
-        near.filter(|corners| Bounds::of(corners).gap(&other.bounds) <= TOUCH).any(|corners @ [a, b, c]| {
-            // Lifted a little, the edges of a face that rests on another pass through its sides.
-            let (tree, lift) = (other.tree(surface), unit(area_vector(&corners)) * TOUCH);
-            let meets = |(from, to): (Vec3, Vec3)| {
-                tree.nearest(&from, None).distance <= TOUCH || tree.blocks(&(from + lift), &(to + lift))
-            };
-            [(a, b), (b, c), (c, a)].into_iter().any(meets)
-        })
+        let footprint = other.footprint(surface);
+        near.filter(|corners| cells_of(corners).any(|(row, bits)| footprint[row] & bits != 0)).any(
+            |corners @ [a, b, c]| {
+                // Lifted a little, the edges of a face that rests on another pass through its sides.
+                let (tree, lift) = (other.tree(surface), unit(area_vector(&corners)) * TOUCH);
+                let meets = |(from, to): (Vec3, Vec3)| {
+                    tree.nearest(&from, None).distance <= TOUCH || tree.blocks(&(from + lift), &(to + lift))
+                };
+                [(a, b), (b, c), (c, a)].into_iter().any(meets)
+            },
+        )
     }
 
     fn holds(&self, other: &Self, surface: &Surface) -> bool {
-        self.bounds.contains(&other.bounds)
-            && self.tree(surface).crossings_above(&surface.corners(other.triangles[0] as usize)[0]) != 0
+        let probe = surface.corners(other.triangles[0] as usize)[0];
+        let crossing =
+            |&triangle: &u32| upward_crossing(&surface.corners(triangle as usize), probe.x, probe.y);
+        let above = self.triangles.iter().filter_map(crossing).filter(|&(z, _)| z > probe.z);
+        self.bounds.contains(&other.bounds) && above.map(|(_, sign)| sign).sum::<i32>() != 0
     }
 }
