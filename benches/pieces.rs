@@ -18,14 +18,17 @@ fn main() {
     let guided = SliceParams::default().decomposition(decompose(&mesh, &Params::default()).unwrap());
     let [hundred, thousand] =
         [100, 1000].map(|pieces| FractureParams::default().pieces(pieces).slice(guided.clone()));
-    let [parry, ours, hundred, thousand] = race([
-        &mut job(|| theirs.local_split(normal, 0.1, 1e-6)),
-        &mut job(|| slice(&mesh, &[plane], &bare)),
-        &mut job(|| fracture(&mesh, &hundred)),
-        &mut job(|| fracture(&mesh, &thousand)),
-    ]);
-    println!("A knot of {} triangles; parry's slice takes {:.2} ms.", mesh.triangles().len(), 1e3 * parry);
-    println!("One capped slice, with islands and mass, is {:.1} times as fast.", parry / ours);
-    println!("100 Voronoi pieces with colliders cost {:.1} of parry's slices.", hundred / parry);
-    println!("1,000 pieces cost {:.1} times as much as 100.", thousand / hundred);
+    let parry = &mut job(|| theirs.local_split(normal, 0.1, 1e-6));
+    let (hundred, thousand) =
+        (&mut job(|| fracture(&mesh, &hundred)), &mut job(|| fracture(&mesh, &thousand)));
+    // Each pair has a race of its own, so that a slow job leaves the quick ones enough rounds.
+    let ratio = |[first, second]: [f64; 2]| first / second;
+    println!("A knot of {} triangles.", mesh.triangles().len());
+    let speed = ratio(race([parry, &mut job(|| slice(&mesh, &[plane], &bare))]));
+    println!("One capped slice, with islands and mass, is {speed:.1} times as fast as parry's.");
+    println!(
+        "100 Voronoi pieces with colliders cost {:.1} of parry's slices.",
+        ratio(race([hundred, parry]))
+    );
+    println!("1,000 pieces cost {:.1} times as much as 100.", ratio(race([thousand, hundred])));
 }

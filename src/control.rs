@@ -17,13 +17,10 @@ use crate::{Error, Result};
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Control(Arc<State>);
-
-#[derive(Debug, Default)]
-struct State {
-    cancelled: AtomicBool,
+pub struct Control {
+    cancelled: Arc<AtomicBool>,
     /// The bits of an `f32`, which order as the non-negative values do.
-    progress: AtomicU32,
+    progress: Arc<AtomicU32>,
 }
 
 impl Control {
@@ -34,17 +31,22 @@ impl Control {
 
     /// Makes the job return [`Error::Cancelled`] soon.
     pub fn cancel(&self) {
-        self.0.cancelled.store(true, Relaxed);
+        self.cancelled.store(true, Relaxed);
     }
 
     /// Whether [`cancel`](Self::cancel) was called.
     pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Relaxed)
+        self.cancelled.load(Relaxed)
     }
 
     /// An estimate of the share of the work that is done. It rises from 0 to 1.
     pub fn progress(&self) -> f32 {
-        f32::from_bits(self.0.progress.load(Relaxed))
+        f32::from_bits(self.progress.load(Relaxed))
+    }
+
+    /// A control for one part of the job: cancelled with this one, but with a progress of its own.
+    pub(crate) fn silent(&self) -> Self {
+        Self { cancelled: self.cancelled.clone(), progress: Arc::default() }
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -52,7 +54,7 @@ impl Control {
     }
 
     pub(crate) fn reach(&self, progress: f32) -> Result<()> {
-        self.0.progress.fetch_max(progress.to_bits(), Relaxed);
+        self.progress.fetch_max(progress.to_bits(), Relaxed);
         self.check()
     }
 }

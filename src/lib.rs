@@ -59,7 +59,9 @@ pub use control::Control;
 pub use decompose::for_each_stage;
 pub use decompose::{Decomposition, Effort, Length, Params, Region, decompose, decompose_with};
 pub use error::{Error, Result};
-pub use fracture::{FractureParams, Fracturer, Pattern, Piece, SliceParams, fracture, slice};
+pub use fracture::{
+    FractureParams, Fracturer, Pattern, Piece, SliceParams, fracture, fracture_with, slice, slice_with,
+};
 pub use geometry::MassProperties;
 pub use hull::{Hull, convex_hull, convex_hull_2d};
 pub use measure::{Measurement, measure};

@@ -7,9 +7,10 @@ use clap::{Args, ValueEnum};
 
 use super::decompose::{about, check_output};
 use super::options::{FitOptions, numbers};
-use super::report::{Reporter, counted, short};
+use super::report::{Reporter, counted, short, with_progress};
 use crate::error::require;
-use crate::{Cap, FractureParams, Mesh, Pattern, Piece, Plane, Result, SliceParams, fracture, slice};
+use crate::{Cap, Control, FractureParams, Mesh, Pattern, Piece, Plane, Result, SliceParams};
+use crate::{fracture_with, slice_with};
 
 #[derive(Args)]
 struct Common {
@@ -68,9 +69,13 @@ impl Common {
             .colliders(colliders))
     }
 
-    fn run(&self, reporter: &Reporter, cut: impl FnOnce(&Mesh) -> Result<Vec<Piece>>) -> Result<()> {
+    fn run(
+        &self,
+        reporter: &Reporter,
+        cut: impl FnOnce(&Mesh, &Control) -> Result<Vec<Piece>>,
+    ) -> Result<()> {
         let (mesh, start) = (Mesh::load(&self.mesh)?, Instant::now());
-        let pieces = cut(&mesh).map_err(about(&self.mesh))?;
+        let pieces = with_progress(|control| cut(&mesh, control)).map_err(about(&self.mesh))?;
         let row = Row {
             seconds: start.elapsed().as_secs_f64(),
             input: self.mesh.display().to_string(),
@@ -138,9 +143,11 @@ impl SliceArguments {
 
     pub fn run(&self, reporter: &Reporter) -> Result<()> {
         let params = self.common.params(&self.fit)?;
-        self.common.run(reporter, |mesh| match self.loops_only {
-            true => slice(&mesh.with_edge_loops(&self.planes(mesh)?)?, &[], &params.islands(false)),
-            false => slice(mesh, &self.planes(mesh)?, &params),
+        self.common.run(reporter, |mesh, control| match self.loops_only {
+            true => {
+                slice_with(&mesh.with_edge_loops(&self.planes(mesh)?)?, &[], &params.islands(false), control)
+            }
+            false => slice_with(mesh, &self.planes(mesh)?, &params, control),
         })
     }
 }
@@ -199,6 +206,6 @@ impl FractureArguments {
         let params = FractureParams::default().pieces(self.pieces).pattern(self.pattern()?).seed(self.seed);
         let params = params.slice(self.common.params(&self.fit)?);
         params.validate()?;
-        self.common.run(reporter, |mesh| fracture(mesh, &params))
+        self.common.run(reporter, |mesh, control| fracture_with(mesh, &params, control))
     }
 }

@@ -20,8 +20,21 @@ const FULLEST_BOX: f64 = 0.2;
 
 /// The voxels' size: fine enough for the field to settle most questions at `limit`.
 pub(super) fn spacing(params: &Params, limit: f64) -> f64 {
-    let chosen = (limit / 1.4).clamp(FINEST_SPACING, COARSEST_SPACING);
-    params.resolution.map_or(chosen, |count| 1.0 / count as f64)
+    spacing_up_to(COARSEST_SPACING, params, limit)
+}
+
+/// As [`spacing`], for a piece. Its cavities are kept, so the voxels need not show them.
+pub(super) fn piece_spacing(params: &Params, limit: f64) -> f64 {
+    spacing_up_to(0.15, params, limit)
+}
+
+fn spacing_up_to(coarsest: f64, params: &Params, limit: f64) -> f64 {
+    params.resolution.map_or((limit / 1.4).clamp(FINEST_SPACING, coarsest), |count| 1.0 / count as f64)
+}
+
+/// The farthest that distances will be asked about. A cap on the hulls may raise the limit.
+pub(super) fn range(params: &Params, limit: f64) -> f64 {
+    if params.max_hulls.is_some() { 0.5 } else { 2.0 * limit }
 }
 
 /// Refuses a job that would not fit. `finest` is its finest tolerance, as a share of `diagonal`.

@@ -28,6 +28,7 @@ mod share;
 mod split;
 #[cfg(feature = "stages")]
 mod stages;
+mod star;
 mod walls;
 mod within;
 mod wrap;
@@ -95,8 +96,8 @@ fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition>
     let finest = params.finest(diagonal);
     budget::check(params, mesh.triangles().len(), finest, diagonal)?;
 
-    let range = if params.max_hulls.is_some() { 0.5 } else { 2.0 * limit };
-    let (solid, frame) = Solid::of(mesh, &bounds, params.cavities(), budget::spacing(params, limit), range);
+    let (spacing, range) = (budget::spacing(params, limit), budget::range(params, limit));
+    let (solid, frame) = Solid::of(mesh, &bounds, params.cavities(), spacing, range);
     control.reach(0.1)?;
 
     let job = Job::new(params, &solid, &frame, control);

@@ -5,7 +5,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::geometry::{Axes, Bounds, EPSILON, HalfSpace, Vec3, unit};
+use crate::geometry::{Axes, Bounds, EPSILON, HalfSpace, Vec3, span, unit};
 use crate::hull::{Cell, CellCorner, Cloud};
 use crate::mesh::Surface;
 use crate::slice::split_surface;
@@ -29,9 +29,7 @@ impl Cut {
     /// The plane across the middle of the points' longest extent.
     pub fn halving(points: &[Vec3]) -> Self {
         let normal = Axes::widest(&points.iter().step_by(points.len() / 48 + 1).copied().collect::<Vec<_>>());
-        let reaches = points.iter().map(|point| normal.dot(point));
-        let (low, high) =
-            reaches.fold((f64::MAX, f64::MIN), |(low, high), reach| (low.min(reach), high.max(reach)));
+        let (low, high) = span(points.iter().map(|point| normal.dot(point)));
         Self::at(HalfSpace { normal, offset: 0.5 * (low + high) })
     }
 }

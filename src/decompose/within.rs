@@ -3,14 +3,14 @@
 use fastrand::Rng;
 
 use super::piece::{Cut, Piece};
-use super::{Params, attempt, grown, in_world, job::Job, merge::merge, part::Part, split::split};
-use crate::geometry::{Bounds, EPSILON, HalfSpace};
+use super::star::star_hull;
+use super::{
+    Effort, Params, attempt, budget, grown, in_world, job::Job, merge::merge, part::Part, split::split,
+};
+use crate::geometry::{Bounds, EPSILON, Frame, HalfSpace};
 use crate::mesh::Cavities;
 use crate::solid::Solid;
 use crate::{Control, Hull, Mesh, Result};
-
-/// Voxels along the diagonal of a piece, however coarse the tolerance is beside it.
-const COARSEST_SPACING: f64 = 0.15;
 
 /// Hulls that cover `mesh` behind `walls`, with its cavities empty. The lengths in `params` must be
 /// absolute. If there are `guides`, hulls that cover the whole, the piece is first parted along them.
@@ -19,22 +19,23 @@ pub(crate) fn hulls_within(
     params: &Params,
     walls: &[HalfSpace],
     guides: &[(Bounds, Vec<HalfSpace>)],
+    control: &Control,
 ) -> Result<Vec<Hull>> {
-    let (bounds, control) = (mesh.bounds(), Control::new());
+    let bounds = mesh.bounds();
     let limit = params.limit(bounds.diagonal());
-    let spacing = (limit / 1.4).clamp(super::budget::spacing(params, limit), COARSEST_SPACING);
-    let (solid, frame) = Solid::of(
-        mesh,
-        &bounds,
-        Cavities::Keep,
-        spacing,
-        if params.max_hulls.is_some() { 0.5 } else { 2.0 * limit },
-    );
-    let local = |half: &HalfSpace| HalfSpace {
-        normal: frame.rotation * half.normal,
-        offset: -half.height(&frame.centre) / frame.scale,
-    };
-    let job = Job { fences: walls.iter().map(local).collect(), ..Job::new(params, &solid, &frame, &control) };
+    let is_quick = params.effort == Effort::Fast || !guides.is_empty();
+    if is_quick && params.regions.is_empty() {
+        let frame = Frame::around(&bounds);
+        let fences: Vec<_> = walls.iter().map(|wall| frame.local_half(wall)).collect();
+        if let Some(hull) = star_hull(mesh, &frame, &fences, &params.caps(), limit) {
+            let hulls = grown(&params.caps(), vec![hull], params, &frame)?;
+            return Ok(hulls.into_iter().map(|hull| hull.mapped(|point| frame.world(point))).collect());
+        }
+    }
+    let (spacing, range) = (budget::piece_spacing(params, limit), budget::range(params, limit));
+    let (solid, frame) = Solid::of(mesh, &bounds, Cavities::Keep, spacing, range);
+    let local = |half: &HalfSpace| frame.local_half(half);
+    let job = Job { fences: walls.iter().map(local).collect(), ..Job::new(params, &solid, &frame, control) };
 
     let whole = Part::of(Piece::whole(&solid));
     let search = job.scaled(attempt::HEADROOM);

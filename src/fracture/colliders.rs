@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::{Piece, SliceParams};
 use crate::decompose::hulls_within;
 use crate::geometry::{Bounds, HalfSpace};
-use crate::{Hull, Length, Params, Region, Result};
+use crate::{Control, Hull, Length, Params, Region, Result};
 
 /// An overlap shallower than this share of the diagonal is left, as islands may all but touch.
 const HARMLESS: f64 = 4e-4;
@@ -28,18 +28,23 @@ impl Colliders {
         Ok(Some(Self { params: params.absolute(diagonal)?, guides }))
     }
 
-    pub fn fit(&self, piece: &mut Piece) -> Result<()> {
-        self.fit_with(piece, &self.params)
+    pub fn fit(&self, piece: &mut Piece, control: &Control) -> Result<()> {
+        self.fit_with(piece, &self.params, control)
     }
 
-    fn fit_with(&self, piece: &mut Piece, params: &Params) -> Result<()> {
-        piece.hulls =
-            hulls_within(&piece.mesh, params, &piece.origin.walls().collect::<Vec<_>>(), &self.guides)?;
+    fn fit_with(&self, piece: &mut Piece, params: &Params, control: &Control) -> Result<()> {
+        piece.hulls = hulls_within(
+            &piece.mesh,
+            params,
+            &piece.origin.walls().collect::<Vec<_>>(),
+            &self.guides,
+            &control.silent(),
+        )?;
         Ok(())
     }
 
     /// Refits the pieces whose hulls overlap.
-    pub fn separate(&self, pieces: &mut [Piece]) -> Result<()> {
+    pub fn separate(&self, pieces: &mut [Piece], control: &Control) -> Result<()> {
         if self.params.margin.is_some() || self.params.max_hulls.is_some() {
             return Ok(());
         }
@@ -64,7 +69,7 @@ impl Colliders {
             }
             changed
                 .into_par_iter()
-                .map(|((piece, params), _)| self.fit_with(piece, params))
+                .map(|((piece, params), _)| self.fit_with(piece, params, control))
                 .collect::<Vec<_>>()
                 .into_iter()
                 .collect::<Result<()>>()?;

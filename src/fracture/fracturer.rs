@@ -3,18 +3,19 @@
 //! No task depends on another's timing, and each has a place in the order of the pieces, so the
 //! result is the same either way.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::colliders::Colliders;
-use super::piece::Lump;
+use super::piece::{Lump, Origin};
 use super::sites::{Territory, sites, territory};
 use super::{FractureParams, Pattern, Piece, SliceParams};
 use crate::geometry::{Bounds, HalfSpace, Vec3, argmax, random_direction, unit};
-use crate::slice::{Keep, band_for};
-use crate::{Mesh, Result};
+use crate::slice::{Carving, band_for};
+use crate::{Control, Mesh, Result};
 
 /// A fracture in progress, for callers that spread one over several frames.
 ///
@@ -42,6 +43,9 @@ struct Tools {
     params: FractureParams,
     colliders: Option<Colliders>,
     band: f64,
+    control: Control,
+    /// How many pieces are finished, and about how many there will be.
+    progress: (AtomicUsize, usize),
 }
 
 struct Task {
@@ -57,10 +61,12 @@ enum Work {
         rng: Rng,
         failures: usize,
     },
-    /// Halve a group of cells, and trim the lump to each half.
-    Share(Lump, Vec<Territory>),
-    /// Cut by the last of these walls, and keep what `Keep` says.
-    Cut(Lump, Vec<HalfSpace>, Keep),
+    /// Halve a group of cells, and trim the carving to each half.
+    Share(Carving, Origin, Vec<Territory>),
+    /// Keep what is below the last of these walls.
+    Carve(Carving, Origin, Vec<HalfSpace>),
+    /// Cut by the last of these planes, and keep both sides.
+    Cut(Lump, Vec<HalfSpace>),
     Fit(Piece),
     Done(Piece),
 }
@@ -91,8 +97,8 @@ impl Fracturer {
     }
 
     pub(super) fn slicing(lump: Lump, planes: Vec<HalfSpace>, slice: &SliceParams) -> Result<Self> {
-        Self::of(lump, FractureParams::default().slice(slice.clone()), |lump| {
-            Work::Cut(lump, planes, Keep::Both)
+        Self::of(lump, FractureParams::default().pieces(planes.len() + 1).slice(slice.clone()), |lump| {
+            Work::Cut(lump, planes)
         })
     }
 
@@ -101,6 +107,8 @@ impl Fracturer {
         let tools = Tools {
             colliders: Colliders::new(&params.slice, lump.origin.diagonal)?,
             band: band_for(&lump.mesh.bounds()),
+            control: Control::new(),
+            progress: (AtomicUsize::new(0), params.count()),
             params,
         };
         Ok(Self {
@@ -109,6 +117,11 @@ impl Fracturer {
             done: Vec::new(),
             separated: false,
         })
+    }
+
+    pub(crate) fn with_control(mut self, control: &Control) -> Self {
+        self.tools.control = control.clone();
+        self
     }
 
     /// Makes one cut, or fits one piece's hulls, and returns whether the fracture is complete.
@@ -124,7 +137,11 @@ impl Fracturer {
             None => {
                 self.done.sort_by(|a, b| a.0.cmp(&b.0));
                 let (places, mut pieces): (Vec<_>, Vec<_>) = self.done.drain(..).unzip();
-                self.tools.colliders.iter().try_for_each(|colliders| colliders.separate(&mut pieces))?;
+                self.tools
+                    .colliders
+                    .iter()
+                    .try_for_each(|colliders| colliders.separate(&mut pieces, &self.tools.control))?;
+                self.tools.control.reach(1.0)?;
                 (self.done, self.separated) = (places.into_iter().zip(pieces).collect(), true);
             }
         }
@@ -148,7 +165,9 @@ impl Fracturer {
     ///
     /// As [`fracture`](crate::fracture).
     pub fn finish(mut self) -> Result<Vec<Piece>> {
-        self.tasks = self.tools.run_all(std::mem::take(&mut self.tasks))?;
+        // Entering the pool once spares every task the hand-over from this thread.
+        let tasks = std::mem::take(&mut self.tasks);
+        self.tasks = rayon::scope(|_| self.tools.run_all(tasks))?;
         while !self.step()? {}
         let mut pieces: Vec<Piece> = self.done.into_iter().map(|(_, piece)| piece).collect();
         pieces.sort_by(|a, b| b.mass.volume.total_cmp(&a.mass.volume));
@@ -173,20 +192,22 @@ impl Tools {
     }
 
     fn run(&self, Task { place, work }: Task) -> Result<Vec<Task>> {
+        self.control.check()?;
         let next = match work {
             Work::Start(lump) => vec![self.start(lump)],
             Work::Chop { pieces, rng, failures } => self.chop(pieces, rng, failures),
-            Work::Share(lump, cells) => self.share(&lump, cells),
-            Work::Cut(lump, mut walls, keep) => match walls.pop() {
-                Some(wall) => self
-                    .cut(lump, &wall, keep)
-                    .into_iter()
-                    .map(|half| Work::Cut(half, walls.clone(), keep))
-                    .collect(),
-                None => lump.into_pieces(self.params.slice.islands).into_iter().map(Work::Fit).collect(),
+            Work::Share(carving, origin, cells) => self.share(carving, origin, cells),
+            Work::Carve(carving, origin, walls) => self.carve(carving, origin, walls),
+            Work::Cut(lump, mut planes) => match planes.pop() {
+                Some(plane) => {
+                    self.cut(lump, &plane).into_iter().map(|half| Work::Cut(half, planes.clone())).collect()
+                }
+                None => self.weigh(lump),
             },
             Work::Fit(mut piece) => {
-                self.colliders.iter().try_for_each(|colliders| colliders.fit(&mut piece))?;
+                self.colliders.iter().try_for_each(|colliders| colliders.fit(&mut piece, &self.control))?;
+                let (done, expected) = (self.progress.0.fetch_add(1, Relaxed) + 1, self.progress.1);
+                self.control.reach(0.9 * (done as f32 / expected as f32).min(1.0))?;
                 vec![Work::Done(piece)]
             }
             done @ Work::Done(_) => vec![done],
@@ -199,21 +220,28 @@ impl Tools {
         Ok((0..).zip(next).map(task).collect())
     }
 
-    fn cut(&self, Lump { mesh, origin }: Lump, plane: &HalfSpace, keep: Keep) -> Vec<Lump> {
-        let halves = mesh.halves(plane, self.band, self.params.slice.cap.as_ref(), keep);
+    fn weigh(&self, lump: Lump) -> Vec<Work> {
+        lump.into_pieces(self.params.slice.islands).into_iter().map(Work::Fit).collect()
+    }
+
+    fn cut(&self, Lump { mesh, origin }: Lump, plane: &HalfSpace) -> Vec<Lump> {
+        let halves = mesh.halves(plane, self.band, self.params.slice.cap.as_ref());
         let lump = |(mesh, wall): (Option<Mesh>, HalfSpace)| {
-            let mut origin = origin.clone();
-            origin.walls.push((wall.normal.into(), wall.offset));
-            origin.uncapped += halves.uncapped;
-            Some(Lump { mesh: mesh?, origin })
+            Some(Lump { mesh: mesh?, origin: origin.clone().behind(&wall, halves.uncapped) })
         };
-        halves
-            .meshes
-            .into_iter()
-            .zip(plane.both_sides())
-            .take(if keep == Keep::Both { 2 } else { 1 })
-            .filter_map(lump)
-            .collect()
+        halves.meshes.into_iter().zip(plane.both_sides()).filter_map(lump).collect()
+    }
+
+    fn carve(&self, carving: Carving, mut origin: Origin, mut walls: Vec<HalfSpace>) -> Vec<Work> {
+        let cap = self.params.slice.cap.as_ref();
+        while let Some(wall) = walls.pop() {
+            if carving.reaches(&wall, self.band) {
+                let Some((rest, open)) = carving.below(&wall, self.band) else { return Vec::new() };
+                return vec![Work::Carve(rest, origin.behind(&wall, cap.map_or(0, |_| open)), walls)];
+            }
+            origin = origin.behind(&wall, 0);
+        }
+        self.weigh(Lump { mesh: carving.into_mesh(cap), origin })
     }
 
     fn start(&self, mut lump: Lump) -> Work {
@@ -224,7 +252,8 @@ impl Tools {
             return Work::Chop { pieces: lump.into_pieces(slice.islands), rng, failures: 0 };
         }
         let (sites, bounds) = (sites(&lump.mesh, pattern, *pieces, &mut rng), lump.mesh.bounds());
-        Work::Share(lump, sites.par_iter().map(|site| territory(site, &sites, &bounds)).collect())
+        let cells = sites.par_iter().map(|site| territory(site, &sites, &bounds)).collect();
+        Work::Share(Carving::new(lump.mesh), lump.origin, cells)
     }
 
     fn chop(&self, mut pieces: Vec<Piece>, mut rng: Rng, failures: usize) -> Vec<Work> {
@@ -246,20 +275,19 @@ impl Tools {
         let normal = argmax(normals, |normal| normal.component_mul(&size).norm()).unwrap_or(normals[0]);
         let vertex = Vec3::from(piece.mesh.positions()[rng.usize(..piece.mesh.positions().len())]);
         let plane = HalfSpace::through(&Vec3::from(piece.mass.center).lerp(&vertex, 0.3 * rng.f64()), normal);
-        let halves = self.cut(piece.into_lump(), &plane, Keep::Both);
+        let halves = self.cut(piece.into_lump(), &plane);
         pieces.extend(halves.into_iter().flat_map(|half| half.into_pieces(self.params.slice.islands)));
         let failures = if pieces.len() > count { 0 } else { failures + 1 };
         vec![Work::Chop { pieces, rng, failures }]
     }
 
-    fn share(&self, lump: &Lump, mut cells: Vec<Territory>) -> Vec<Work> {
-        if cells.len() <= 2 {
-            let walls = if cells.is_empty() {
-                vec![Vec::new()]
-            } else {
-                cells.into_iter().map(|cell| cell.walls).collect()
-            };
-            return walls.into_iter().map(|walls| Work::Cut(lump.clone(), walls, Keep::Below)).collect();
+    fn share(&self, carving: Carving, origin: Origin, mut cells: Vec<Territory>) -> Vec<Work> {
+        if cells.len() <= 1 {
+            return vec![Work::Carve(
+                carving,
+                origin,
+                cells.pop().map(|cell| cell.walls).unwrap_or_default(),
+            )];
         }
         let axis = Bounds::of(cells.iter().map(|cell| &cell.site)).size().imax();
         cells.sort_by(|a, b| a.site[axis].total_cmp(&b.site[axis]));
@@ -268,19 +296,12 @@ impl Tools {
             let bounds = cells
                 .iter()
                 .fold(Bounds::EMPTY, |all, cell| all.union(&cell.bounds))
-                .grown(1e-3 * lump.origin.diagonal);
+                .grown(1e-3 * origin.diagonal);
             let plane =
                 HalfSpace::through(if sign > 0.0 { &bounds.max } else { &bounds.min }, Vec3::ith(axis, sign));
             // The trim lies beyond every cell, so nothing of it is left in the pieces.
-            let mesh = lump
-                .mesh
-                .clone()
-                .halves(&plane, self.band, self.params.slice.cap.as_ref(), Keep::Below)
-                .meshes
-                .into_iter()
-                .next()??;
-            Some(Work::Share(Lump { mesh, origin: lump.origin.clone() }, cells))
+            Some(Work::Share(carving.below(&plane, self.band)?.0, origin.clone(), cells))
         };
-        [(cells, 1.0), (upper, -1.0)].into_iter().filter_map(trimmed).collect()
+        [(cells, 1.0), (upper, -1.0)].into_par_iter().filter_map(trimmed).collect()
     }
 }

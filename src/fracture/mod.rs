@@ -12,7 +12,7 @@ pub use piece::Piece;
 
 use self::piece::Lump;
 use crate::error::require;
-use crate::{Mesh, Plane, Result};
+use crate::{Control, Mesh, Plane, Result};
 
 /// Cuts `mesh` by every one of `planes`, and returns the pieces, largest first.
 ///
@@ -34,15 +34,29 @@ use crate::{Mesh, Plane, Result};
 /// If a setting is out of range, there are over 1,000 planes, or hulls cannot be made as
 /// [`decompose`](crate::decompose) would say.
 pub fn slice(mesh: &Mesh, planes: &[Plane], params: &SliceParams) -> Result<Vec<Piece>> {
-    slice_lump(Lump::of(mesh), planes, params)
+    slice_with(mesh, planes, params, &Control::new())
 }
 
-fn slice_lump(lump: Lump, planes: &[Plane], params: &SliceParams) -> Result<Vec<Piece>> {
+/// As [`slice()`], with progress and cancelling.
+///
+/// # Errors
+///
+/// Those of [`slice()`], and [`Error::Cancelled`](crate::Error::Cancelled).
+pub fn slice_with(
+    mesh: &Mesh,
+    planes: &[Plane],
+    params: &SliceParams,
+    control: &Control,
+) -> Result<Vec<Piece>> {
+    slicer(Lump::of(mesh), planes, params)?.with_control(control).finish()
+}
+
+fn slicer(lump: Lump, planes: &[Plane], params: &SliceParams) -> Result<Fracturer> {
     require(planes.len() <= 1000, "planes", "there may be at most 1,000")?;
     // Halving the list at each step keeps the tasks shallow, if the planes are in order.
     let mut order: Vec<usize> = (0..planes.len()).collect();
     order.sort_by_key(|index| (index + 1).trailing_zeros());
-    Fracturer::slicing(lump, order.into_iter().map(|index| planes[index].0).collect(), params)?.finish()
+    Fracturer::slicing(lump, order.into_iter().map(|index| planes[index].0).collect(), params)
 }
 
 /// Breaks `mesh` into pieces, largest first. [`Fracturer`] does the same a step at a time.
@@ -54,6 +68,15 @@ pub fn fracture(mesh: &Mesh, params: &FractureParams) -> Result<Vec<Piece>> {
     Fracturer::new(mesh, params)?.finish()
 }
 
+/// As [`fracture`], with progress and cancelling.
+///
+/// # Errors
+///
+/// Those of [`fracture`], and [`Error::Cancelled`](crate::Error::Cancelled).
+pub fn fracture_with(mesh: &Mesh, params: &FractureParams, control: &Control) -> Result<Vec<Piece>> {
+    Fracturer::new(mesh, params)?.with_control(control).finish()
+}
+
 impl Piece {
     /// As [`slice()`], with hulls that also keep out of those of this piece's former neighbours.
     ///
@@ -61,7 +84,7 @@ impl Piece {
     ///
     /// As [`slice()`].
     pub fn slice(&self, planes: &[Plane], params: &SliceParams) -> Result<Vec<Self>> {
-        slice_lump(self.clone().into_lump(), planes, params)
+        slicer(self.clone().into_lump(), planes, params)?.finish()
     }
 
     /// Breaks the piece further, unless it is at the depth limit.

@@ -92,9 +92,12 @@ impl Default for FractureParams {
 impl FractureParams {
     setters! { pieces: usize, pattern: Pattern, seed: u64, max_depth: u32, slice: SliceParams }
 
+    pub(super) fn count(&self) -> usize {
+        if let Pattern::Sites(sites) = &self.pattern { sites.len() } else { self.pieces }
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
-        let count = if let Pattern::Sites(sites) = &self.pattern { sites.len() } else { self.pieces };
-        require((1..=MAX_PIECES).contains(&count), "pieces", "must be from 1 to 100,000")?;
+        require((1..=MAX_PIECES).contains(&self.count()), "pieces", "must be from 1 to 100,000")?;
         let finite = |values: &[f64]| values.iter().all(|&value| crate::mesh::is_coordinate(value));
         match &self.pattern {
             Pattern::Planes { axes } => {

@@ -29,6 +29,13 @@ pub(super) struct Origin {
 }
 
 impl Origin {
+    /// After one more cut, which left `uncapped` outlines open.
+    pub fn behind(mut self, wall: &HalfSpace, uncapped: usize) -> Self {
+        self.walls.push((wall.normal.into(), wall.offset));
+        self.uncapped += uncapped;
+        self
+    }
+
     pub fn walls(&self) -> impl Iterator<Item = HalfSpace> {
         self.walls.iter().map(|&(normal, offset)| HalfSpace { normal: normal.into(), offset })
     }
@@ -43,9 +50,10 @@ pub(super) struct Lump {
 
 impl Lump {
     pub fn of(mesh: &Mesh) -> Self {
+        let bounds = mesh.bounds();
         Self {
-            mesh: mesh.outward(),
-            origin: Origin { diagonal: mesh.bounds().diagonal(), depth: 0, uncapped: 0, walls: Vec::new() },
+            mesh: mesh.outward(&bounds),
+            origin: Origin { diagonal: bounds.diagonal(), depth: 0, uncapped: 0, walls: Vec::new() },
         }
     }
 

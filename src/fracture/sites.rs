@@ -23,7 +23,7 @@ pub(super) fn sites(mesh: &Mesh, pattern: &Pattern, count: usize, rng: &mut Rng)
             .map(|&site| site.into())
             .collect();
     }
-    let (solid, frame) = Solid::of(mesh, &mesh.bounds(), Cavities::Keep, 0.04, 0.0);
+    let (solid, frame) = Solid::of(mesh, &mesh.bounds(), Cavities::Keep, 0.05, 0.0);
     let mut on_surface = solid.surface().sample(CHOICES * count, rng);
     rng.shuffle(&mut on_surface);
     let (mut misses, middle) = (0, frame.world(&solid.bounds.centre()));

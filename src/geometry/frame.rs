@@ -1,6 +1,6 @@
 //! The working frame: a mesh centred, scaled to a diagonal of one, and turned to its principal axes.
 
-use super::{Axes, Bounds, Mat3, Vec3};
+use super::{Axes, Bounds, HalfSpace, Mat3, Vec3};
 
 /// Principal axes replace the world's only if they shrink the box this much, because a model that
 /// is nearly symmetric has unstable ones.
@@ -36,6 +36,10 @@ impl Frame {
     #[inline]
     pub fn local(&self, world: &Vec3) -> Vec3 {
         self.rotation * ((world - self.centre) / self.scale)
+    }
+
+    pub fn local_half(&self, world: &HalfSpace) -> HalfSpace {
+        HalfSpace { normal: self.rotation * world.normal, offset: -world.height(&self.centre) / self.scale }
     }
 
     pub fn world(&self, local: &Vec3) -> Vec3 {

@@ -67,3 +67,9 @@ pub(crate) fn argmax<T>(items: impl IntoIterator<Item = T>, mut key: impl FnMut(
     }
     best.map(|(item, _)| item)
 }
+
+/// The lowest and the highest of `values`.
+#[inline]
+pub(crate) fn span(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
+    values.into_iter().fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)))
+}

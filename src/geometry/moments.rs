@@ -35,9 +35,17 @@ impl Moments {
     }
 
     /// Adds the signed volume between a triangle and the origin.
-    #[inline]
+    #[inline(always)]
     pub fn add_cone(&mut self, [a, b, c]: [Vec3; 3]) {
-        self.add_simplex(&[a, b, c, Vec3::zeros()], a.dot(&b.cross(&c)) / 6.0);
+        let (mass, sum) = (a.dot(&b.cross(&c)) * (1.0 / 6.0), a + b + c);
+        self.mass += mass;
+        self.first += sum * (0.25 * mass);
+        for (row, column) in [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)] {
+            let product =
+                a[row] * a[column] + b[row] * b[column] + c[row] * c[column] + sum[row] * sum[column];
+            self.second[(row, column)] += product * (0.05 * mass);
+            self.second[(column, row)] = self.second[(row, column)];
+        }
     }
 
     pub fn plus(self, other: Self) -> Self {

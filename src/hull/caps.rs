@@ -52,6 +52,10 @@ impl Caps {
         }
     }
 
+    pub fn allow(&self, hull: &Hull) -> bool {
+        self.overshoot(hull) == 0
+    }
+
     /// Zero within the caps; otherwise about how many vertices must go.
     fn overshoot(&self, hull: &Hull) -> usize {
         let vertices = hull.vertices().len().saturating_sub(self.vertices);

@@ -200,7 +200,7 @@ impl Polytope {
 
     /// For each point, the living faces around it. A buried point has none.
     pub fn stars(&self) -> Vec<Vec<u32>> {
-        let mut stars = vec![Vec::new(); self.points.len()];
+        let mut stars = (0..self.points.len()).map(|_| Vec::with_capacity(8)).collect::<Vec<_>>();
         for (index, face) in (0..).zip(&self.faces).filter(|(_, face)| face.alive) {
             face.corners.iter().for_each(|&corner| stars[corner as usize].push(index));
         }

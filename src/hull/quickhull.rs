@@ -118,13 +118,14 @@ impl Shape {
         let mut order: Vec<usize> = (0..faces.len()).collect();
         order.sort_by(|&a, &b| faces[b].area.total_cmp(&faces[a].area));
         let mut taken = vec![false; faces.len()];
-        let mut polygons = Vec::new();
+        let (mut polygons, mut ring) = (Vec::with_capacity(faces.len()), Vec::<(u32, u32)>::new());
         for seed in order {
             if std::mem::replace(&mut taken[seed], true) {
                 continue;
             }
             // Each entry is a corner, and the face beyond the edge that starts there.
-            let mut ring: Vec<(u32, u32)> = faces[seed].corners.into_iter().zip(faces[seed].across).collect();
+            ring.clear();
+            ring.extend(faces[seed].corners.into_iter().zip(faces[seed].across));
             let mut at = 0;
             while let Some(&(from, beyond)) = ring.get(at) {
                 let other = &faces[beyond as usize];
@@ -142,7 +143,7 @@ impl Shape {
                     at += 1;
                 }
             }
-            polygons.push(ring.into_iter().map(|(corner, _)| corner).collect());
+            polygons.push(ring.iter().map(|&(corner, _)| corner).collect());
         }
         polygons
     }

@@ -5,8 +5,9 @@ use super::planar::{Vec2, outline};
 use super::simplify::nearest_above;
 use crate::geometry::{Axes, Bounds, EPSILON, HalfSpace, Vec3, area_vector, unit};
 
-/// Anything thinner counts as flat: an engine's `f32` could not tell its sides apart.
-const THINNEST: f64 = 16.0 * EPSILON;
+/// Anything thinner counts as flat: an engine's `f32` could hardly tell its sides apart, and a cut along
+/// a sheet may leave it a sliver of its neighbour that is nearly this thick.
+const THINNEST: f64 = 48.0 * EPSILON;
 
 impl Hull {
     /// The hull of `points`, which if flat are given the least thickness that shows at `scale`.
@@ -98,6 +99,7 @@ pub(crate) fn thickened(points: Vec<Vec3>, axes: &Axes, thickness: f64) -> Vec<V
         turned.iter().map(|point| Vec2::new(point[(flattest + 1) % 3], point[(flattest + 2) % 3])).collect();
     turned = outline(&flat, 0.25 * EPSILON).into_iter().map(|corner| turned[corner]).collect();
     for axis in (0..3).filter(|&axis| bounds.size()[axis] < THINNEST) {
+        let thickness = thickness.max(bounds.size()[axis]);
         let sides = |point: &Vec3| {
             [-0.5, 0.5].map(|side| point + Vec3::ith(axis, centre[axis] + side * thickness - point[axis]))
         };

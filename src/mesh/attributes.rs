@@ -130,7 +130,7 @@ impl Mesh {
 
     /// The slot called `name`, which is added if there is none.
     pub(crate) fn material_slot(&mut self, name: &str) -> u32 {
-        if self.materials.is_empty() {
+        if self.material_names.is_empty() {
             (self.material_names, self.materials) =
                 (["default".to_owned()].into(), vec![0; self.triangles.len()]);
         }
@@ -140,11 +140,16 @@ impl Mesh {
         self.material_names.iter().position(|known| known == name).unwrap_or(0) as u32
     }
 
+    /// The first vertex alone, with its attributes and no triangle.
+    pub(crate) fn first_vertex(&self) -> Self {
+        Self { triangles: Vec::new(), materials: Vec::new(), ..self.rebuilt(vec![([0; 3], 0)], &[]) }
+    }
+
     /// A mesh of `faces`, each with the triangle of this one that it is part of. Vertices past this
     /// mesh's own are `extra`: so far of the way from one of its vertices to another.
     pub(crate) fn rebuilt(&self, faces: Vec<([u32; 3], u32)>, extra: &[(u32, u32, f64)]) -> Self {
-        let materials =
-            faces.iter().filter_map(|(_, source)| self.materials.get(*source as usize).copied()).collect();
+        let slots = faces.iter().map(|(_, source)| self.materials[*source as usize]);
+        let materials = if self.materials.is_empty() { Vec::new() } else { slots.collect() };
         let mut triangles: Vec<[u32; 3]> = faces.into_iter().map(|(triangle, _)| triangle).collect();
         let used = compact(&mut triangles, self.positions.len() + extra.len());
         let between =

@@ -17,14 +17,12 @@ fn directed_edges(&[a, b, c]: &[u32; 3]) -> [[u32; 2]; 3] {
     [[a, b], [b, c], [c, a]]
 }
 
-/// Every use of the edges whose ends are both `wanted`, sorted by edge.
-pub(super) fn edge_uses(surface: &Surface, wanted: impl Fn(u32) -> bool) -> Vec<EdgeUse> {
+/// Every use of an edge, sorted by edge.
+pub(super) fn edge_uses(surface: &Surface) -> Vec<EdgeUse> {
     let mut uses = Vec::new();
     for (triangle, vertices) in (0..).zip(&surface.triangles) {
         for [from, to] in directed_edges(vertices) {
-            if wanted(from) && wanted(to) {
-                uses.push(EdgeUse { ends: [from.min(to), from.max(to)], triangle, rising: from < to });
-            }
+            uses.push(EdgeUse { ends: [from.min(to), from.max(to)], triangle, rising: from < to });
         }
     }
     uses.sort_unstable_by_key(|edge| {
@@ -33,28 +31,88 @@ pub(super) fn edge_uses(surface: &Surface, wanted: impl Fn(u32) -> bool) -> Vec<
     uses
 }
 
-/// The directed edges that no triangle runs the other way, once for each unmatched use.
-pub(crate) fn open_edges(surface: &Surface) -> Vec<[u32; 2]> {
-    // Around a closed vertex these sums cancel, so only the rims need sorting.
+/// For each vertex, a sum that cancels if the triangles close around it.
+fn balances(surface: &Surface) -> Vec<u64> {
     let scrambled = |vertex: u32| {
         let mixed = (u64::from(vertex) + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         (mixed ^ mixed >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9)
     };
     let mut balance = vec![0u64; surface.positions.len()];
-    for [from, to] in surface.triangles.iter().flat_map(directed_edges) {
-        balance[from as usize] = balance[from as usize].wrapping_add(scrambled(to));
-        balance[to as usize] = balance[to as usize].wrapping_sub(scrambled(from));
+    for &[a, b, c] in &surface.triangles {
+        let [for_a, for_b, for_c] = [scrambled(a), scrambled(b), scrambled(c)];
+        for (vertex, next, previous) in [(a, for_b, for_c), (b, for_c, for_a), (c, for_a, for_b)] {
+            balance[vertex as usize] = balance[vertex as usize].wrapping_add(next.wrapping_sub(previous));
+        }
     }
-    let mut open = Vec::new();
-    for uses in edge_uses(surface, |vertex| balance[vertex as usize] != 0).chunk_by(|a, b| a.ends == b.ends) {
-        let surplus: isize = uses.iter().map(|edge| if edge.rising { 1 } else { -1 }).sum();
-        let [low, high] = uses[0].ends;
-        open.extend(std::iter::repeat_n(
+    balance
+}
+
+pub(crate) fn is_closed(surface: &Surface) -> bool {
+    balances(surface).iter().all(|&sum| sum == 0)
+}
+
+/// The directed edges that no triangle runs the other way, once for each unmatched use.
+pub(crate) fn open_edges(surface: &Surface) -> Vec<[u32; 2]> {
+    let balance = balances(surface);
+    if balance.iter().all(|&sum| sum == 0) {
+        return Vec::new();
+    }
+    let edges = surface.triangles.iter().flat_map(directed_edges);
+    unmatched(edges.filter(|edge| edge.iter().all(|&vertex| balance[vertex as usize] != 0)).collect())
+}
+
+pub(crate) fn ring_edges(ring: &[u32]) -> impl Iterator<Item = [u32; 2]> + Clone {
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+}
+
+/// The directed edges that are left when those that run against each other cancel.
+pub(crate) fn unmatched(mut edges: Vec<[u32; 2]>) -> Vec<[u32; 2]> {
+    let ends = |&[from, to]: &[u32; 2]| [from.min(to), from.max(to)];
+    edges.sort_unstable_by_key(|edge| u64::from(ends(edge)[0]) << 32 | u64::from(ends(edge)[1]));
+    let mut left = Vec::new();
+    for uses in edges.chunk_by(|a, b| ends(a) == ends(b)) {
+        let surplus: isize = uses.iter().map(|[from, to]| to.cmp(from) as isize).sum();
+        let [low, high] = ends(&uses[0]);
+        left.extend(std::iter::repeat_n(
             if surplus > 0 { [low, high] } else { [high, low] },
             surplus.unsigned_abs(),
         ));
     }
-    open
+    left
+}
+
+/// The edges as loops that visit no point twice, and the number of chains that do not close.
+pub(crate) fn loops(edges: &[[u32; 2]], points: usize) -> (Vec<Vec<u32>>, usize) {
+    // The edges that leave each point are a linked list.
+    let (mut first, mut next, mut surplus) =
+        (vec![None; points], vec![None; edges.len()], vec![0isize; points]);
+    for (edge, &[from, to]) in edges.iter().enumerate() {
+        next[edge] = first[from as usize].replace(edge);
+        surplus[from as usize] += 1;
+        surplus[to as usize] -= 1;
+    }
+    let (mut loops, mut path, mut place) = (Vec::new(), Vec::new(), vec![None; points]);
+    for start in 0..points as u32 {
+        place[start as usize] = Some(0);
+        path.push(start);
+        while let Some(&at) = path.last() {
+            let Some(edge) = first[at as usize] else {
+                place[at as usize] = None;
+                path.pop();
+                continue;
+            };
+            first[at as usize] = next[edge];
+            let to = edges[edge][1];
+            if let Some(index) = place[to as usize] {
+                loops.push(path[index..].to_vec());
+                path.drain(index + 1..).for_each(|point| place[point as usize] = None);
+            } else {
+                place[to as usize] = Some(path.len());
+                path.push(to);
+            }
+        }
+    }
+    (loops, surplus.into_iter().map(|surplus| surplus.max(0) as usize).sum())
 }
 
 /// The shell of each vertex, and the number of shells. A shell is joined by shared vertices.

@@ -30,7 +30,7 @@ impl Mesh {
         let bounds = self.bounds();
         let welded = weld(self, &Frame::around(&bounds));
         let area = |triangle: &[u32; 3]| area_vector(&triangle.map(|vertex| self.position(vertex))).norm();
-        let uses = edge_uses(&welded, |_| true);
+        let uses = edge_uses(&welded);
         MeshInfo {
             vertices: self.positions.len(),
             triangles: self.triangles.len(),

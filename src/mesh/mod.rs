@@ -12,7 +12,7 @@ mod weld;
 
 pub use attributes::Attribute;
 pub(crate) use attributes::Channel;
-pub(crate) use edges::{open_edges, shells};
+pub(crate) use edges::{is_closed, loops, open_edges, ring_edges, shells, unmatched};
 pub use info::MeshInfo;
 pub(crate) use orient::{Cavities, Oriented, orient};
 pub(crate) use sample::Sample;
@@ -97,18 +97,15 @@ impl Mesh {
     }
 
     /// A copy that is wound outward, if this one as a whole is inside out.
-    pub(crate) fn outward(&self) -> Self {
-        let (mut copy, centre) = (self.clone(), self.bounds().centre());
+    pub(crate) fn outward(&self, bounds: &Bounds) -> Self {
+        let centre = bounds.centre();
         let cone = |&[a, b, c]: &[u32; 3]| {
             (self.position(a) - centre).dot(&(self.position(b) - centre).cross(&(self.position(c) - centre)))
         };
-        let cones = self
-            .triangles
-            .iter()
-            .map(cone)
-            .fold((0.0, 0.0), |(sum, size), cone| (sum + cone, size + cone.abs()));
+        let add = |(sum, size): (f64, f64), cone: f64| (sum + cone, size + cone.abs());
+        let (mut copy, cones) = (self.clone(), self.triangles.iter().map(cone).fold((0.0, 0.0), add));
         // A sheet's volume is only rounding, and says nothing of its side.
-        if cones.0 < -0.001 * cones.1 && open_edges(&weld(self, &Frame::around(&self.bounds()))).is_empty() {
+        if cones.0 < -0.001 * cones.1 && is_closed(&weld(self, &Frame::around(bounds))) {
             copy.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
         copy
@@ -116,10 +113,10 @@ impl Mesh {
 
     /// The box around the triangles. Unused vertices do not count.
     pub(crate) fn bounds(&self) -> Bounds {
-        self.triangles
-            .as_flattened()
-            .iter()
-            .fold(Bounds::EMPTY, |bounds, &vertex| bounds.with(&self.position(vertex)))
+        let mut used = vec![false; self.positions.len()];
+        self.triangles.as_flattened().iter().for_each(|&vertex| used[vertex as usize] = true);
+        let points = self.positions.iter().zip(used).filter(|(_, used)| *used);
+        points.fold(Bounds::EMPTY, |bounds, (&point, _)| bounds.with(&point.into()))
     }
 }
 

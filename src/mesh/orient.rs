@@ -154,7 +154,7 @@ fn drop_repeats(surface: &mut Surface) {
 fn agree_with_neighbours(surface: &mut Surface) {
     // Item 2t stands for triangle t as it is, and 2t + 1 for its mirror.
     let mut sets = DisjointSets::new(2 * surface.triangles.len());
-    for uses in edge_uses(surface, |_| true).chunk_by(|a, b| a.ends == b.ends) {
+    for uses in edge_uses(surface).chunk_by(|a, b| a.ends == b.ends) {
         if let [a, b] = uses {
             let (first, second) = (2 * a.triangle, 2 * b.triangle + u32::from(a.rising == b.rising));
             // A Möbius band cannot agree everywhere; one seam stays.

@@ -3,7 +3,7 @@
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{MAX_COORDINATE, Mesh, Surface};
-use crate::geometry::{Frame, Vec3};
+use crate::geometry::{Bounds, Frame, Vec3};
 
 /// Steps per diagonal: coarse enough to join what arithmetic has parted, fine enough to keep
 /// neighbouring `f32` values apart.
@@ -22,7 +22,12 @@ fn distinct<T: PartialEq>([a, b, c]: &[T; 3]) -> bool {
 impl Mesh {
     /// Whether any triangle survives welding.
     pub(crate) fn has_a_triangle(&self) -> bool {
-        let frame = Frame::around(&self.bounds());
+        // A triangle that is large beside the box around all the vertices spares the search for the used ones.
+        let all = self.positions.iter().fold(Bounds::EMPTY, |all, &point| all.with(&point.into()));
+        self.survives_in(&Frame::around(&all)) || self.survives_in(&Frame::around(&self.bounds()))
+    }
+
+    fn survives_in(&self, frame: &Frame) -> bool {
         let survives =
             |triangle: &[u32; 3]| distinct(&triangle.map(|vertex| key(&frame.local(&self.position(vertex)))));
         frame.scale >= 1.0 / MAX_COORDINATE && self.triangles.iter().any(survives)

@@ -1,9 +1,6 @@
 //! Closes the halves of a cut mesh. One triangulation serves both.
 
-use rustc_hash::FxHashMap;
-
-use super::section::{Section, position_key};
-use super::triangulate::triangulate;
+use super::section::Section;
 use crate::error::require;
 use crate::geometry::{HalfSpace, Vec3, tangents};
 use crate::{Attribute, Mesh, Result};
@@ -38,55 +35,20 @@ impl Cap {
         )
     }
 
-    /// Caps the mesh below `plane` and, if it is wanted, the one above. Returns the number of
-    /// outlines that stay open.
-    pub(super) fn close(
-        &self,
-        below: &mut Mesh,
-        above: Option<&mut Mesh>,
-        plane: &HalfSpace,
-        band: f64,
-    ) -> usize {
-        let section = Section::of(below, plane, band);
-        if section.loops.is_empty() {
-            return section.open;
-        }
-        let [u, v] = tangents(&plane.normal);
-        let flat = |point: &Vec3| [u, v].map(|axis| axis.dot(&(point - section.points[0])));
-        let triangles = triangulate(&section.points.iter().map(flat).collect::<Vec<_>>(), &section.loops);
-        if let Some(above) = above {
-            let rim = (0..)
-                .zip(above.positions())
-                .filter(|(_, position)| plane.height(&(**position).into()) <= band);
-            let rim: FxHashMap<_, u32> =
-                rim.map(|(vertex, position)| (position_key(position), vertex)).collect();
-            let sources: Vec<_> = section
-                .points
-                .iter()
-                .map(|point| rim.get(&position_key(&(*point).into())).copied())
-                .collect();
-            self.attach(
-                above,
-                &section.points,
-                &sources,
-                triangles.iter().map(|&[a, b, c]| [a, c, b]),
-                -plane.normal,
-            );
-        }
-        let sources: Vec<_> = section.vertices.into_iter().map(Some).collect();
-        self.attach(below, &section.points, &sources, triangles.into_iter(), plane.normal);
-        section.open
-    }
-
-    /// Adds `triangles` over `points`, each of which may have a vertex of the mesh as its source.
-    fn attach(
+    /// Adds `triangles` over the section's points, facing out of `side`.
+    pub(super) fn attach(
         &self,
         mesh: &mut Mesh,
-        points: &[Vec3],
-        sources: &[Option<u32>],
-        triangles: impl Iterator<Item = [u32; 3]>,
-        normal: Vec3,
+        section: &Section,
+        triangles: &[[u32; 3]],
+        side: &HalfSpace,
     ) {
+        if triangles.is_empty() {
+            return;
+        }
+        let (points, sources, normal) = (&section.points, section.vertices_in(mesh, side), side.normal);
+        // A corner within the solid has no vertex of its own to take colours from.
+        let spare = sources.iter().flatten().next().copied().unwrap_or(0);
         // Both sides of a cut, and all cuts that are parallel, share one basis.
         let facing = normal[normal.iamax()].signum();
         let [u, v] = tangents(&(normal * facing));
@@ -98,7 +60,7 @@ impl Cap {
             for channel in &mut mesh.channels {
                 let uv =
                     |axis: usize| [u, v][axis].dot(point) as f32 * self.uv_scale[axis] + self.uv_offset[axis];
-                let first = source.unwrap_or(0) as usize * channel.width;
+                let first = source.unwrap_or(spare) as usize * channel.width;
                 match channel.attribute {
                     Attribute::Normal => channel.values.extend(&normal.cast::<f32>()),
                     Attribute::Tangent => channel.values.extend(&u.push(facing).cast::<f32>()),

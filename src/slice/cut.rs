@@ -23,6 +23,13 @@ impl Crossing {
     }
 }
 
+/// How far along the way from `below` to `above` the plane is.
+#[inline]
+pub(super) fn share(plane: &HalfSpace, below: &Vec3, above: &Vec3) -> f64 {
+    let low = plane.height(below);
+    low / (low - plane.height(above))
+}
+
 /// Cuts `triangles` by `plane`, and emits each resulting triangle with its half (0 below, 1 above)
 /// and the index of the triangle that it is part of. Crossing `i` is vertex `positions.len() + i`.
 ///
@@ -37,11 +44,13 @@ pub(crate) fn cut(
     mut emit: impl FnMut(usize, [u32; 3], usize),
 ) -> Vec<Crossing> {
     let sides: Vec<Side> = positions.iter().map(|point| Side::of(plane.height(point), band)).collect();
-    let mut crossings = Vec::new();
-    let mut by_edge = FxHashMap::default();
+    // About as many edges are cut as a grid of these triangles has along its sides.
+    let mut by_edge = FxHashMap::with_capacity_and_hasher(4 * triangles.len().isqrt(), Default::default());
+    let mut crossings = Vec::with_capacity(by_edge.capacity());
     for (source, triangle) in triangles.iter().enumerate() {
-        let side = triangle.map(|vertex| sides[vertex as usize]);
-        match (side.contains(&Side::Below), side.contains(&Side::Above)) {
+        let side = [sides[triangle[0] as usize], sides[triangle[1] as usize], sides[triangle[2] as usize]];
+        let has = |wanted: Side| (side[0] == wanted) | (side[1] == wanted) | (side[2] == wanted);
+        match (has(Side::Below), has(Side::Above)) {
             (true, false) => emit(0, *triangle, source),
             (false, true) => emit(1, *triangle, source),
             (false, false) => {
@@ -52,9 +61,8 @@ pub(crate) fn cut(
                 let (mut rings, mut lengths) = ([[0; 4]; 2], [0; 2]);
                 let mut crossing = |below: u32, above: u32| {
                     *by_edge.entry((below, above)).or_insert_with(|| {
-                        let [low, high] =
-                            [below, above].map(|vertex| plane.height(&positions[vertex as usize]));
-                        crossings.push(Crossing { below, above, share: low / (low - high) });
+                        let share = share(plane, &positions[below as usize], &positions[above as usize]);
+                        crossings.push(Crossing { below, above, share });
                         (positions.len() + crossings.len() - 1) as u32
                     })
                 };

@@ -1,22 +1,26 @@
 //! Cutting meshes by planes: into halves, with caps, or only along edge loops.
 
 mod cap;
+mod carving;
 mod cut;
 mod plane;
 mod section;
 mod triangulate;
 
 pub use cap::Cap;
+pub(crate) use carving::Carving;
 pub use plane::Plane;
+use section::Section;
 pub(crate) use section::position_key;
 
 use crate::error::require;
-use crate::geometry::{Bounds, EPSILON, HalfSpace, Vec3};
+use crate::geometry::{Bounds, EPSILON, HalfSpace, Vec3, span};
 use crate::mesh::{Surface, check_count};
 use crate::{Mesh, Result};
 
 /// The most loops in one call.
 const MAX_LOOPS: usize = 10_000;
+const WORTH_A_THREAD: usize = 2000;
 
 /// The parts of `surface` below and above `plane`, without caps.
 pub(crate) fn split_surface(surface: &Surface, plane: &HalfSpace, band: f64) -> [Surface; 2] {
@@ -43,21 +47,21 @@ pub(crate) struct Halves {
     pub uncapped: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Keep {
-    Both,
-    Below,
-}
-
 type Faces = Vec<([u32; 3], u32)>;
 
 impl Mesh {
-    /// The faces on each side of `plane`, and the new vertices that they use.
-    fn faces_beside(&self, plane: &HalfSpace, band: f64) -> ([Faces; 2], Vec<(u32, u32, f64)>) {
+    /// The faces below `plane` and, if `N` is two, those above it, and the new vertices that they use.
+    fn faces_beside<const N: usize>(
+        &self,
+        plane: &HalfSpace,
+        band: f64,
+    ) -> ([Faces; N], Vec<(u32, u32, f64)>) {
         let positions: Vec<Vec3> = self.positions.iter().map(|&position| position.into()).collect();
-        let mut halves = [(); 2].map(|()| Vec::with_capacity(self.triangles.len()));
+        let mut halves = [(); N].map(|()| Vec::with_capacity(self.triangles.len() + 64));
         let crossings = cut::cut(&positions, &self.triangles, plane, band, |half, triangle, source| {
-            halves[half].push((triangle, source as u32))
+            if let Some(faces) = halves.get_mut(half) {
+                faces.push((triangle, source as u32));
+            }
         });
         (
             halves,
@@ -65,20 +69,35 @@ impl Mesh {
         )
     }
 
-    pub(crate) fn halves(self, plane: &HalfSpace, band: f64, cap: Option<&Cap>, keep: Keep) -> Halves {
-        let reaches =
-            |side: &HalfSpace| self.positions.iter().any(|&position| side.height(&position.into()) > band);
-        if !reaches(plane) {
+    fn reaches(&self, side: &HalfSpace, band: f64) -> bool {
+        self.positions.iter().any(|&position| side.height(&position.into()) > band)
+    }
+
+    pub(crate) fn halves(self, plane: &HalfSpace, band: f64, cap: Option<&Cap>) -> Halves {
+        if !self.reaches(plane, band) {
             return Halves { meshes: [Some(self), None], uncapped: 0 };
         }
-        if !reaches(&plane.flipped()) {
+        if !self.reaches(&plane.flipped(), band) {
             return Halves { meshes: [None, Some(self)], uncapped: 0 };
         }
         let ([below, above], extra) = self.faces_beside(plane, band);
+        let is_large = below.len().min(above.len()) > WORTH_A_THREAD;
         let build = |faces: Faces| (!faces.is_empty()).then(|| self.rebuilt(faces, &extra));
-        let [mut below, mut above] = [build(below), if keep == Keep::Both { build(above) } else { None }];
-        let uncapped =
-            cap.zip(below.as_mut()).map_or(0, |(cap, below)| cap.close(below, above.as_mut(), plane, band));
+        let lower = || {
+            let below = build(below);
+            let section =
+                cap.and(below.as_ref()).map(|below| Section::of(below, [].into_iter(), plane, band));
+            (below, section.map(|section| (section.triangles(plane), section)))
+        };
+        let ((mut below, filling), mut above) =
+            if is_large { rayon::join(lower, || build(above)) } else { (lower(), build(above)) };
+        let mut uncapped = 0;
+        if let Some((cap, (triangles, section))) = cap.zip(filling) {
+            let turned: Vec<_> = triangles.iter().map(|&[a, b, c]| [a, c, b]).collect();
+            below.iter_mut().for_each(|below| cap.attach(below, &section, &triangles, plane));
+            above.iter_mut().for_each(|above| cap.attach(above, &section, &turned, &plane.flipped()));
+            uncapped = section.open;
+        }
         Halves { meshes: [below, above], uncapped }
     }
 
@@ -92,7 +111,7 @@ impl Mesh {
         require(planes.len() <= MAX_LOOPS, "planes", "there may be at most 10,000")?;
         let band = band_for(&self.bounds());
         planes.iter().try_fold(self.clone(), |mesh, plane| {
-            let (halves, extra) = mesh.faces_beside(&plane.0, band);
+            let (halves, extra) = mesh.faces_beside::<2>(&plane.0, band);
             check_count("triangles", halves[0].len() + halves[1].len())?;
             Ok(mesh.rebuilt(halves.concat(), &extra))
         })
@@ -107,8 +126,7 @@ impl Mesh {
         require(count <= MAX_LOOPS, "planes", "there may be at most 10,000")?;
         let base = Plane::new(normal, 0.0)?.0;
         let heights = self.triangles.as_flattened().iter().map(|&vertex| base.height(&self.position(vertex)));
-        let (low, high) =
-            heights.fold((f64::MAX, f64::MIN), |(low, high), height| (low.min(height), high.max(height)));
+        let (low, high) = span(heights);
         Ok((1..=count)
             .map(|step| Plane(base.raised(low + (high - low) * step as f64 / (count + 1) as f64)))
             .collect())

@@ -2,13 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
+use super::triangulate::triangulate;
 use crate::Mesh;
-use crate::geometry::{HalfSpace, Side, Vec3};
+use crate::geometry::{HalfSpace, Vec3, tangents};
+use crate::mesh::{loops, ring_edges, unmatched};
 
+#[derive(Default)]
 pub(super) struct Section {
     pub points: Vec<Vec3>,
-    /// For each point, a vertex of the mesh that is there.
-    pub vertices: Vec<u32>,
+    names: FxHashMap<[u64; 3], u32>,
     /// Anticlockwise around the solid, as seen from above.
     pub loops: Vec<Vec<u32>>,
     /// The number of outlines that do not close.
@@ -22,75 +24,63 @@ pub(crate) fn position_key(position: &[f64; 3]) -> [u64; 3] {
 }
 
 impl Section {
-    /// The outline in `plane` of a mesh that lies below it.
-    pub fn of(mesh: &Mesh, plane: &HalfSpace, band: f64) -> Self {
-        let (mut points, mut vertices, mut known) = (Vec::new(), Vec::new(), FxHashMap::default());
-        let name = |(vertex, position): (u32, &[f64; 3])| {
-            (Side::of(plane.height(&(*position).into()), band) == Side::On).then(|| {
-                *known.entry(position_key(position)).or_insert_with(|| {
-                    points.push(Vec3::from(*position));
-                    vertices.push(vertex);
-                    points.len() as u32 - 1
-                })
-            })
-        };
-        let names: Vec<Option<u32>> = (0..).zip(mesh.positions()).map(name).collect();
-        let mut edges = Vec::new();
-        for [a, b, c] in mesh.triangles().iter().map(|triangle| triangle.map(|vertex| names[vertex as usize]))
-        {
-            edges.extend([(b, a), (c, b), (a, c)].into_iter().filter_map(|(from, to)| Some([from?, to?])));
-        }
-        let (loops, open) = join(unmatched(edges), points.len());
-        Self { points, vertices, loops, open }
-    }
-}
-
-/// The directed edges that are left when those that run against each other cancel.
-pub(super) fn unmatched(mut edges: Vec<[u32; 2]>) -> Vec<[u32; 2]> {
-    let ends = |&[from, to]: &[u32; 2]| [from.min(to), from.max(to)];
-    edges.sort_unstable_by_key(ends);
-    let mut left = Vec::new();
-    for uses in edges.chunk_by(|a, b| ends(a) == ends(b)) {
-        let surplus: isize = uses.iter().map(|[from, to]| to.cmp(from) as isize).sum();
-        let [low, high] = ends(&uses[0]);
-        left.extend(std::iter::repeat_n(
-            if surplus > 0 { [low, high] } else { [high, low] },
-            surplus.unsigned_abs(),
-        ));
-    }
-    left
-}
-
-/// The edges as loops that visit no point twice, and the number of chains that do not close.
-pub(super) fn join(edges: Vec<[u32; 2]>, points: usize) -> (Vec<Vec<u32>>, usize) {
-    // The edges that leave each point are a linked list.
-    let (mut first, mut next, mut surplus) =
-        (vec![None; points], vec![None; edges.len()], vec![0isize; points]);
-    for (edge, &[from, to]) in edges.iter().enumerate() {
-        next[edge] = first[from as usize].replace(edge);
-        surplus[from as usize] += 1;
-        surplus[to as usize] -= 1;
-    }
-    let (mut loops, mut path, mut place) = (Vec::new(), Vec::new(), vec![None; points]);
-    for start in 0..points as u32 {
-        place[start as usize] = Some(0);
-        path.push(start);
-        while let Some(&at) = path.last() {
-            let Some(edge) = first[at as usize] else {
-                place[at as usize] = None;
-                path.pop();
-                continue;
-            };
-            first[at as usize] = next[edge];
-            let to = edges[edge][1];
-            if let Some(index) = place[to as usize] {
-                loops.push(path[index..].to_vec());
-                path.drain(index + 1..).for_each(|point| place[point as usize] = None);
-            } else {
-                place[to as usize] = Some(path.len());
-                path.push(to);
+    /// The outline in `plane` of a mesh that lies below it, together with `more` edges.
+    pub fn of(mesh: &Mesh, more: impl Iterator<Item = [Vec3; 2]>, plane: &HalfSpace, band: f64) -> Self {
+        let on: Vec<bool> =
+            mesh.positions().iter().map(|&position| plane.height(&position.into()).abs() <= band).collect();
+        let mut edges: Vec<[Vec3; 2]> = more.collect();
+        for &[a, b, c] in mesh.triangles() {
+            let [on_a, on_b, on_c] = [a, b, c].map(|vertex| on[vertex as usize]);
+            for (lies, from, to) in [(on_a & on_b, b, a), (on_b & on_c, c, b), (on_c & on_a, a, c)] {
+                if lies {
+                    edges.push([mesh.position(from), mesh.position(to)]);
+                }
             }
         }
+        Self::around(edges)
     }
-    (loops, surplus.into_iter().map(|surplus| surplus.max(0) as usize).sum())
+
+    pub fn around(edges: Vec<[Vec3; 2]>) -> Self {
+        let mut section = Self::default();
+        section.names.reserve(edges.len());
+        section.points.reserve(edges.len());
+        let mut name = |point: Vec3| {
+            *section.names.entry(position_key(&point.into())).or_insert_with(|| {
+                section.points.push(point);
+                section.points.len() as u32 - 1
+            })
+        };
+        let edges = edges.into_iter().map(|edge| edge.map(&mut name)).collect();
+        (section.loops, section.open) = loops(&unmatched(edges), section.points.len());
+        section
+    }
+
+    /// Triangles that fill the loops, which are in `plane`, and face up.
+    pub fn triangles(&self, plane: &HalfSpace) -> Vec<[u32; 3]> {
+        if self.loops.is_empty() {
+            return Vec::new();
+        }
+        let [u, v] = tangents(&plane.normal);
+        let flat = |point: &Vec3| [u, v].map(|axis| axis.dot(&(point - self.points[0])));
+        triangulate(&self.points.iter().map(flat).collect::<Vec<_>>(), &self.loops)
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = [Vec3; 2]> {
+        let edges = self.loops.iter().flat_map(|ring| ring_edges(ring));
+        edges.map(|edge| edge.map(|point| self.points[point as usize]))
+    }
+
+    /// For each point, the first vertex of `mesh` that is there, if any. All are in `plane`.
+    pub fn vertices_in(&self, mesh: &Mesh, plane: &HalfSpace) -> Vec<Option<u32>> {
+        let band = self.points.iter().map(|point| plane.height(point).abs()).fold(0.0, f64::max);
+        let mut vertices = vec![None; self.points.len()];
+        for (vertex, position) in (0..).zip(mesh.positions()) {
+            if plane.height(&(*position).into()).abs() <= band
+                && let Some(&point) = self.names.get(&position_key(position))
+            {
+                vertices[point as usize].get_or_insert(vertex);
+            }
+        }
+        vertices
+    }
 }

@@ -5,7 +5,8 @@
 use rustc_hash::FxHashMap;
 use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation};
 
-use super::section::{join, unmatched};
+use crate::geometry::span;
+use crate::mesh::{self, ring_edges as edges, unmatched};
 
 struct Corner(Point2<f64>, u32);
 
@@ -15,10 +16,6 @@ impl HasPosition for Corner {
     fn position(&self) -> Point2<f64> {
         self.0
     }
-}
-
-fn edges(ring: &[u32]) -> impl Iterator<Item = [u32; 2]> + Clone {
-    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 
 /// Twice the signed area of a triangle.
@@ -41,7 +38,7 @@ pub(super) fn triangulate(points: &[[f64; 2]], loops: &[Vec<u32>]) -> Vec<[u32; 
     let border = triangles.iter().flat_map(|&[a, b, c]| [[b, a], [c, b], [a, c]]);
     let gaps = unmatched(loops.iter().flat_map(|ring| edges(ring)).chain(border).collect());
     if !gaps.is_empty() {
-        for ring in join(gaps, points.len()).0 {
+        for ring in mesh::loops(&gaps, points.len()).0 {
             triangles.extend(ring.windows(2).skip(1).map(|edge| [ring[0], edge[0], edge[1]]));
         }
     }
@@ -127,9 +124,7 @@ impl Plan {
         }
         // Otherwise each face counts the edges in its own band of heights.
         let all = || loops.iter().flat_map(|ring| edges(ring));
-        let (low, high) = all()
-            .map(|[from, _]| self.at(from).y)
-            .fold((f64::MAX, f64::MIN), |(low, high), y| (low.min(y), high.max(y)));
+        let (low, high) = span(all().map(|[from, _]| self.at(from).y));
         let mut bands = vec![Vec::new(); mesh.num_vertices() / 4 + 1];
         let last = bands.len() - 1;
         let band = |y: f64| (((y - low) / (high - low) * last as f64) as usize).min(last);

@@ -2,6 +2,7 @@
 //!
 //! Shells that touch, cross or hold one another are one island.
 
+use std::cell::LazyCell;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
@@ -10,7 +11,7 @@ use super::{COARSEST_SPACING, SHEET_THICKNESS, Solid, tree::Tree};
 use crate::geometry::{
     Bounds, DisjointSets, EPSILON, Frame, Moments, Vec3, area_vector, unit, upward_crossing,
 };
-use crate::mesh::{Cavities, Surface, open_edges, shells};
+use crate::mesh::{Cavities, Surface, is_closed, open_edges, shells};
 use crate::slice::position_key;
 use crate::{MassProperties, Mesh};
 
@@ -36,15 +37,21 @@ pub(crate) struct Shells {
 impl Shells {
     pub fn of(mesh: &Mesh) -> Self {
         let frame = Frame::around(&mesh.bounds());
-        let mut first_at = FxHashMap::with_capacity_and_hasher(mesh.positions().len(), Default::default());
-        let twins: Vec<u32> = (0..)
-            .zip(mesh.positions())
-            .map(|(vertex, position)| *first_at.entry(position_key(position)).or_insert(vertex))
-            .collect();
-        let triangles =
-            mesh.triangles().iter().map(|triangle| triangle.map(|vertex| twins[vertex as usize])).collect();
-        let surface =
-            Surface::gather(triangles, twins.len(), |vertex| frame.local(&mesh.position(vertex as u32)));
+        let positions = mesh.positions().iter().map(|&position| frame.local(&position.into())).collect();
+        let mut surface = Surface { positions, triangles: mesh.triangles().to_vec() };
+        // A mesh that its indices already close needs no welding.
+        let is_open = !is_closed(&surface);
+        if is_open {
+            let mut first_at =
+                FxHashMap::with_capacity_and_hasher(mesh.positions().len(), Default::default());
+            let first = |(vertex, position)| *first_at.entry(position_key(position)).or_insert(vertex);
+            let twins: Vec<u32> = (0..).zip(mesh.positions()).map(first).collect();
+            surface
+                .triangles
+                .as_flattened_mut()
+                .iter_mut()
+                .for_each(|vertex| *vertex = twins[*vertex as usize]);
+        }
 
         let (labels, count) = shells(&surface);
         let empty = |_| Shell {
@@ -64,11 +71,15 @@ impl Shells {
         surface.positions.iter().zip(&labels).for_each(|(point, &label)| {
             shells[label as usize].bounds = shells[label as usize].bounds.with(point)
         });
-        open_edges(&surface)
-            .iter()
+        let open = if is_open { open_edges(&surface) } else { Vec::new() };
+        open.iter()
             .filter(|[from, to]| from != to)
             .for_each(|[from, _]| shells[labels[*from as usize] as usize].closed = false);
 
+        // A vertex that no triangle uses is no shell.
+        shells.retain(|shell| !shell.triangles.is_empty());
+        let (count, cells) =
+            (shells.len(), LazyCell::new(|| surface.positions.iter().map(cells_of).collect::<Vec<_>>()));
         let (mut sets, mut overlaps) = (DisjointSets::new(count), vec![false; count]);
         let mut order: Vec<usize> = (0..count).collect();
         order.sort_by(|&a, &b| shells[a].bounds.min.x.total_cmp(&shells[b].bounds.min.x));
@@ -83,9 +94,9 @@ impl Shells {
                 {
                     continue;
                 }
-                let mut rows = one.footprint(&surface).iter().zip(other.footprint(&surface));
+                let mut rows = one.footprint(&surface, &cells).iter().zip(other.footprint(&surface, &cells));
                 let touch = rows.any(|(ours, theirs)| ours & theirs != 0)
-                    && (one.touches(other, &surface) || other.touches(one, &surface));
+                    && (one.touches(other, &surface, &cells) || other.touches(one, &surface, &cells));
                 if touch || one.holds(other, &surface) || other.holds(one, &surface) {
                     sets.join(a as u32, b as u32);
                     overlaps[a] |= touch || one.moments.mass * other.moments.mass > 0.0;
@@ -141,24 +152,34 @@ const TOUCH: f64 = 4.0 * EPSILON;
 /// Cells along each axis of the lattice that sorts out most pairs of shells before any tree is built.
 const CELLS: usize = 64;
 
-/// The lattice's rows that a triangle's box meets, each with the cells in it as bits.
-fn cells_of(corners: &[Vec3; 3]) -> impl Iterator<Item = (usize, u64)> + use<> {
-    let bounds = Bounds::of(corners).grown(TOUCH);
-    let cell = |point: Vec3| {
-        point.map(|along| (((along + 0.5) * CELLS as f64) as i32).clamp(0, CELLS as i32 - 1) as usize)
-    };
-    let (low, high) = (cell(bounds.min), cell(bounds.max));
-    let bits = (u64::MAX << low.x) & (u64::MAX >> (CELLS - 1 - high.x));
-    (low.z..high.z + 1).flat_map(move |z| (low.y..high.y + 1).map(move |y| (y + CELLS * z, bits)))
+/// The lowest and the highest cell that something touches.
+type Cells = [[u8; 3]; 2];
+
+fn cells_of(point: &Vec3) -> Cells {
+    let cell =
+        |along: f64| (along * (CELLS - 1) as f64 + 0.5 * CELLS as f64).clamp(0.0, (CELLS - 1) as f64) as u8;
+    [-TOUCH, TOUCH].map(|margin| [cell(point.x + margin), cell(point.y + margin), cell(point.z + margin)])
+}
+
+/// Visits the lattice's rows that a triangle's box meets, each with the cells in it as bits.
+#[inline(always)]
+fn for_each_row(triangle: &[u32; 3], cells: &[Cells], mut visit: impl FnMut(usize, u64)) {
+    let [a, b, c] = [cells[triangle[0] as usize], cells[triangle[1] as usize], cells[triangle[2] as usize]];
+    let low = |axis: usize| usize::from(a[0][axis].min(b[0][axis]).min(c[0][axis]));
+    let high = |axis: usize| usize::from(a[1][axis].max(b[1][axis]).max(c[1][axis]));
+    let bits = (u64::MAX << low(0)) & (u64::MAX >> (63 - high(0)));
+    for z in low(2)..high(2) + 1 {
+        (low(1)..high(1) + 1).for_each(|y| visit(y + CELLS * z, bits));
+    }
 }
 
 impl Shell {
-    fn footprint(&self, surface: &Surface) -> &[u64] {
+    fn footprint(&self, surface: &Surface, cells: &[Cells]) -> &[u64] {
         self.footprint.get_or_init(|| {
             let mut rows = vec![0; CELLS * CELLS];
-            let cells =
-                self.triangles.iter().flat_map(|&triangle| cells_of(&surface.corners(triangle as usize)));
-            cells.for_each(|(row, bits)| rows[row] |= bits);
+            for &triangle in &self.triangles {
+                for_each_row(&surface.triangles[triangle as usize], cells, |row, bits| rows[row] |= bits);
+            }
             rows
         })
     }
@@ -172,10 +193,16 @@ impl Shell {
     }
 
     /// Whether one of this shell's corners or edges meets `other`.
-    fn touches(&self, other: &Self, surface: &Surface) -> bool {
-        let near = self.triangles.iter().map(|&triangle| surface.corners(triangle as usize));
-        let footprint = other.footprint(surface);
-        near.filter(|corners| cells_of(corners).any(|(row, bits)| footprint[row] & bits != 0)).any(
+    fn touches(&self, other: &Self, surface: &Surface, cells: &[Cells]) -> bool {
+        let footprint = other.footprint(surface, cells);
+        let shares_a_cell = |&&triangle: &&u32| {
+            let mut shared = 0;
+            for_each_row(&surface.triangles[triangle as usize], cells, |row, bits| {
+                shared |= footprint[row] & bits
+            });
+            shared != 0
+        };
+        self.triangles.iter().filter(shares_a_cell).map(|&triangle| surface.corners(triangle as usize)).any(
             |corners @ [a, b, c]| {
                 // Lifted a little, the edges of a face that rests on another pass through its sides.
                 let (tree, lift) = (other.tree(surface), unit(area_vector(&corners)) * TOUCH);

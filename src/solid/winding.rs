@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{lids::Lids, tree::Tree};
-use crate::geometry::{EPSILON, Vec3};
+use crate::geometry::{EPSILON, Vec3, span};
 use crate::voxel::{Grid, for_each_crossing, rasterise};
 
 /// The lids' solid angle is smooth away from them, so it is sampled at every this many voxels.
@@ -59,8 +59,7 @@ fn take_off_lids(grid: &Grid, lids: &Lids, windings: &mut [f32]) {
     for (index, range) in ranges.iter_mut().enumerate().take(samples.len() - coarse([1, 1, 1])) {
         let corners =
             (0..8).map(|corner| samples[index + coarse([corner & 1, corner >> 1 & 1, corner >> 2])]);
-        let (low, high) =
-            corners.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+        let (low, high) = span(corners);
         *range = (0.5 * (low + high), high - low + 0.05);
     }
     let mut touched = grid.no_bits();

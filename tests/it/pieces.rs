@@ -56,6 +56,48 @@ fn cuts_through_vertices_edges_and_faces_stay_closed() {
 }
 
 #[test]
+fn cells_whose_walls_meet_vertices_edges_and_faces_stay_closed() {
+    for seed in 0..150 {
+        let mut rng = Rng::with_seed(seed);
+        let mut cell = |steps: u8| [(); 3].map(|()| f64::from(rng.u8(..steps)));
+        let cubes: Vec<Block> = (0..12).map(|_| cell(3)).map(|low| [low, low.map(|x| x + 1.0)]).collect();
+        let sites = (0..10).map(|_| cell(7).map(|x| 0.5 * x)).collect();
+        let whole = blocks(&cubes, &[]);
+        let params = FractureParams::default().pattern(Pattern::Sites(sites)).slice(bare().islands(false));
+        let volume = whole.corners().map(|[a, b, c]| a.dot(&b.cross(&c)) / 6.0).sum();
+        assert_add_up(&fracture(&whole.mesh(), &params).unwrap(), volume, 1e-9);
+    }
+}
+
+#[test]
+fn cells_deep_in_the_solid_are_all_cap() {
+    let cube = cuboid([0.0; 3], [1.0; 3]).mesh();
+    let red = vec![[1.0, 0.0, 0.0]; cube.positions().len()];
+    let params = FractureParams::default().pieces(150);
+    let pieces = fracture(&cube.with_attribute(Attribute::Color, &red).unwrap(), &params).unwrap();
+    assert_add_up(&pieces, 1.0, 1e-9);
+    assert!(pieces.iter().any(|piece| !piece.mesh().materials().contains(&0)));
+    for piece in &pieces {
+        assert_close(total_volume(piece.hulls()), piece.mass_properties().volume, 1e-3);
+        assert!(
+            piece.mesh().attribute::<3>(&Attribute::Color).unwrap().iter().all(|colour| *colour == red[0])
+        );
+    }
+}
+
+#[test]
+fn a_fracture_reports_progress_and_can_be_cancelled() {
+    let (mesh, params, control) = (torus(24).mesh(), FractureParams::default(), hullsmith::Control::new());
+    assert_eq!(
+        hullsmith::fracture_with(&mesh, &params, &control).unwrap(),
+        fracture(&mesh, &params).unwrap()
+    );
+    assert_eq!(control.progress(), 1.0);
+    control.cancel();
+    assert!(matches!(hullsmith::fracture_with(&mesh, &params, &control), Err(hullsmith::Error::Cancelled)));
+}
+
+#[test]
 fn a_thousand_cuts_stay_closed() {
     let mesh = torus(24).unwelded().mesh();
     let pieces =
@@ -187,9 +229,15 @@ fn colliders_cover_fit_and_keep_apart() {
     let (whole, rng) = (knot(64), &mut Rng::with_seed(0));
     let (mesh, size) = (whole.mesh(), diagonal(&whole));
     let guided = SliceParams::default().decomposition(decompose(&mesh, &Params::default()).unwrap());
-    for (pattern, settings) in [(PLANES, SliceParams::default()), (Pattern::Voronoi, guided)] {
+    let cases = [
+        (8, PLANES, SliceParams::default()),
+        (8, Pattern::Voronoi, guided.clone()),
+        (40, Pattern::Voronoi, guided),
+    ];
+    for (count, pattern, settings) in cases {
         let pieces =
-            fracture(&mesh, &FractureParams::default().pieces(8).pattern(pattern).slice(settings)).unwrap();
+            fracture(&mesh, &FractureParams::default().pieces(count).pattern(pattern).slice(settings))
+                .unwrap();
         assert_add_up(&pieces, mesh.mass_properties().volume, 1e-6);
         for piece in &pieces {
             assert_covers(&shape(piece.mesh()), piece.hulls(), 1e-5 * size);

@@ -1,0 +1,83 @@
+//! A quick hull for a piece that is nearly convex, with no grid and no tree.
+//!
+//! The points behind all the faces of a closed mesh are a convex part of its solid: its kernel. The
+//! distance to a convex set is largest at a corner, so a hull fits if each corner is near the kernel.
+
+use crate::Mesh;
+use crate::geometry::{Bounds, EPSILON, Frame, HalfSpace, Vec3, area_vector, argmax, mean, unit};
+use crate::hull::{Caps, Cell, Cloud, Hull};
+use crate::mesh::{is_closed, weld};
+
+/// Carving stops once every corner is within this share of the limit from the tangent planes.
+const CLOSE_ENOUGH: f64 = 0.1;
+/// A piece thinner than this needs the care that sheets get.
+const LEAST_DEPTH: f64 = 1e-3;
+
+/// Half-spaces around the origin, each as the point whose dot product with its plane is one.
+struct Polar(Cloud);
+
+impl Polar {
+    /// The half-space that the ray to `point` leaves first, and how far `point` is past there.
+    fn exit(&self, point: &Vec3) -> (usize, f64) {
+        let (index, pole) = self.0.support(point);
+        (index, point.norm() * (1.0 - 1.0 / pole.dot(point).max(1.0)))
+    }
+}
+
+/// One hull within `limit` of the mesh's solid and behind `walls`, in `frame`, if its kernel proves one.
+pub(super) fn star_hull(
+    mesh: &Mesh,
+    frame: &Frame,
+    walls: &[HalfSpace],
+    caps: &Caps,
+    limit: f64,
+) -> Option<Hull> {
+    let mut surface = weld(mesh, frame);
+    let faces: Vec<(Vec3, Vec3)> =
+        surface.iter().map(|corners| (mean(&corners), area_vector(&corners))).collect();
+    let area: f64 = faces.iter().map(|(_, normal)| normal.norm()).sum();
+    let centre = faces.iter().map(|(middle, normal)| middle * normal.norm()).sum::<Vec3>() / area;
+    // A sliver's normal is only rounding.
+    let planes = faces.iter().filter(|(_, normal)| normal.norm() > 1e-3 * EPSILON);
+    let planes: Vec<_> =
+        planes.map(|(middle, normal)| HalfSpace::through(&(middle - centre), unit(*normal))).collect();
+    if planes.len() < 4 || planes.iter().any(|plane| plane.offset < LEAST_DEPTH) || !is_closed(&surface) {
+        return None;
+    }
+    surface.positions.iter_mut().for_each(|point| *point -= centre);
+    let points = surface.positions;
+    let polar = |offset: &dyn Fn(&HalfSpace) -> f64| {
+        Polar(Cloud::new(&planes.iter().map(|plane| plane.normal / offset(plane)).collect::<Vec<_>>()))
+    };
+    let kernel = polar(&|plane| plane.offset);
+    let fit = |corners: &[Vec3]| corners.iter().all(|corner| kernel.exit(corner).1 <= 0.99 * limit);
+    if !fit(&points) {
+        return None;
+    }
+
+    let hull = if points.len() <= caps.vertices {
+        Hull::around(&points, EPSILON)?
+    } else {
+        let cloud = Cloud::new(&points);
+        let tangents = polar(&|plane| plane.normal.dot(&cloud.support(&plane.normal).1));
+        let cut = |cell: Cell, wall: &HalfSpace| cell.clipped(&wall.raised(-wall.normal.dot(&centre)));
+        let mut cell = walls.iter().fold(Cell::new(&Bounds::of(&points)), cut);
+        let mut exits: Vec<(usize, f64)> = Vec::new();
+        for _ in 0..caps.vertices.min(256) {
+            exits.extend(cell.corners[exits.len()..].iter().map(|corner| tangents.exit(&corner.position)));
+            let &(face, gap) = argmax(&exits, |exit| exit.1)?;
+            let normal = planes.get(face)?.normal;
+            let tangent = HalfSpace::through(argmax(&points, |point| normal.dot(point))?, normal);
+            let smaller = cell.clipped(&tangent);
+            if gap <= (CLOSE_ENOUGH * limit).min(0.01) || smaller.corners.len() > caps.vertices {
+                break;
+            }
+            let mut old = cell.corners.iter();
+            exits.retain(|_| old.next().is_some_and(|corner| corner.is_within(&tangent)));
+            cell = smaller;
+        }
+        let corners: Vec<Vec3> = cell.corners.iter().map(|corner| corner.position).collect();
+        Hull::around(&corners, EPSILON).filter(|_| fit(&corners))?
+    };
+    caps.allow(&hull).then(|| hull.mapped(|point| point + centre))
+}
