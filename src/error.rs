@@ -99,6 +99,11 @@ pub enum Error {
 }
 
 impl Error {
+    #[cfg(feature = "cli")]
+    pub(crate) fn bad_file(path: &std::path::Path, cause: impl Into<String>) -> Self {
+        Self::BadFile { path: path.into(), line: None, cause: cause.into() }
+    }
+
     pub(crate) fn argument(name: &'static str, problem: impl Into<String>) -> Self {
         Self::BadArgument { name, problem: problem.into() }
     }

@@ -25,7 +25,7 @@
 //! | Feature | Adds | Default |
 //! |---|---|---|
 //! | `serde` | Stored forms of settings and results | yes |
-//! | `formats` | Reading and writing files | yes |
+//! | `formats` | Reading and writing files, and previews | yes |
 //! | `cli` | The `hullsmith` command | yes |
 //! | `parry-0_31` | Shapes for parry 0.31 | yes |
 //! | `rapier-0_36` | Colliders for rapier 0.36 | yes |
@@ -47,6 +47,8 @@ mod io;
 mod measure;
 mod mesh;
 mod physics;
+#[cfg(feature = "formats")]
+mod preview;
 mod simd;
 mod slice;
 mod solid;
@@ -57,17 +59,21 @@ pub use control::Control;
 #[cfg(feature = "stages")]
 #[doc(hidden)]
 pub use decompose::for_each_stage;
-pub use decompose::{Decomposition, Effort, Length, Params, Region, decompose, decompose_with};
+pub use decompose::{Decomposition, Effort, Engine, Length, Params, Region, decompose, decompose_with};
 pub use error::{Error, Result};
 pub use fracture::{
     FractureParams, Fracturer, Pattern, Piece, SliceParams, fracture, fracture_with, slice, slice_with,
 };
 pub use geometry::MassProperties;
 pub use hull::{Hull, convex_hull, convex_hull_2d};
+#[cfg(feature = "formats")]
+pub use io::Export;
 pub use measure::{Measurement, measure};
 pub use mesh::{Attribute, Mesh, MeshInfo};
 #[cfg(feature = "parry-0_31")]
 pub use physics::parry_0_31;
 #[cfg(feature = "rapier-0_36")]
 pub use physics::rapier_0_36;
+#[cfg(feature = "formats")]
+pub use preview::Preview;
 pub use slice::{Cap, Plane};

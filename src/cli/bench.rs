@@ -27,11 +27,7 @@ impl Arguments {
         paths.retain(|path| MESH_EXTENSIONS.contains(&&*extension(path)));
         paths.sort();
         if paths.is_empty() {
-            return Err(Error::BadFile {
-                path: self.folder.clone(),
-                line: None,
-                cause: "the folder holds no mesh".into(),
-            });
+            return Err(Error::bad_file(&self.folder, "the folder holds no mesh"));
         }
         if !reporter.json {
             reporter.line(&format!(
@@ -40,9 +36,9 @@ impl Arguments {
             ));
         }
         for path in paths {
-            match Mesh::load(&path)
-                .and_then(|mesh| with_progress(|control| timed(&path, &mesh, &params, control)))
-            {
+            match Mesh::load(&path).and_then(|mesh| {
+                with_progress(|control| timed(&path, &[(String::new(), mesh)], &params, control))
+            }) {
                 Ok((_, row)) => reporter.result(&row, || {
                     let Row { triangles, hulls, vertices, seconds, .. } = row;
                     let (name, error) = (

@@ -4,14 +4,17 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::files::Units;
 use super::report::{Reporter, counted, short};
-use crate::{Mesh, MeshInfo, Result};
+use crate::{MeshInfo, Result};
 
 #[derive(Args)]
 pub(super) struct Arguments {
     /// OBJ, OFF, STL, PLY, glTF or GLB files
     #[arg(required = true)]
     meshes: Vec<PathBuf>,
+    #[command(flatten)]
+    units: Units,
 }
 
 #[derive(serde::Serialize)]
@@ -23,8 +26,8 @@ struct Row {
 }
 
 impl Row {
-    fn of(path: &Path) -> Result<Self> {
-        let mesh = Mesh::load(path)?;
+    fn of(path: &Path, units: &Units) -> Result<Self> {
+        let mesh = units.load(path)?;
         Ok(Self {
             input: path.display().to_string(),
             info: mesh.info(),
@@ -44,7 +47,7 @@ impl Row {
 impl Arguments {
     pub fn run(&self, reporter: &Reporter) -> Result<()> {
         for path in &self.meshes {
-            match Row::of(path) {
+            match Row::of(path, &self.units) {
                 Ok(row) => reporter.result(&row, || row.summary()),
                 Err(error) => reporter.fail(&error),
             }

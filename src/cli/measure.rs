@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::files::Units;
 use super::report::{Reporter, counted, short};
-use crate::{Error, Hull, Mesh, Params, Result, measure};
+use crate::{Error, Hull, Params, Result, measure};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -16,14 +17,15 @@ pub(super) struct Arguments {
     /// Count sealed cavities as empty
     #[arg(long)]
     keep_cavities: bool,
+    #[command(flatten)]
+    units: Units,
 }
 
 impl Arguments {
     pub fn run(&self, reporter: &Reporter) -> Result<()> {
-        let (mesh, hulls) = (Mesh::load(&self.mesh)?, Hull::load_all(&self.hulls)?);
-        let found = measure(&mesh, &hulls, &Params::default().keep_cavities(self.keep_cavities)).map_err(
-            |error| Error::BadFile { path: self.hulls.clone(), line: None, cause: error.to_string() },
-        )?;
+        let (mesh, hulls) = (self.units.load(&self.mesh)?, Hull::load_all(&self.hulls)?);
+        let found = measure(&mesh, &hulls, &Params::default().keep_cavities(self.keep_cavities))
+            .map_err(|error| Error::bad_file(&self.hulls, error.to_string()))?;
         reporter.result(&found, || {
             let [excess, missing] = [found.excess, found.missing]
                 .map(|length| format!("{} ({:.2}%)", short(length), 100.0 * length / found.diagonal));

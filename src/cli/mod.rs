@@ -1,7 +1,9 @@
 //! The command line, one subcommand to a file. It is not part of the library's stable API.
 
+mod batch;
 mod bench;
 mod decompose;
+mod files;
 mod info;
 mod measure;
 mod options;
@@ -37,7 +39,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Cover a mesh with convex hulls
+    /// Cover a mesh, or each in a folder, with convex hulls
     Decompose(decompose::Arguments),
     /// Cut a mesh by planes into closed pieces
     Slice(pieces::SliceArguments),
@@ -61,12 +63,18 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     let reporter = report::Reporter::new(cli.json);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).build();
-    let pool = pool.map_err(|error| Error::argument("threads", error.to_string()));
-    if let Err(error) = pool.and_then(|pool| pool.install(|| cli.command.run(&reporter))) {
+    if let Err(error) =
+        pool(cli.threads.map_or(0, usize::from)).and_then(|pool| pool.install(|| cli.command.run(&reporter)))
+    {
         reporter.fail(&error);
     }
     reporter.status()
+}
+
+/// Zero threads means one for each core.
+fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|error| Error::argument("threads", error.to_string()))
 }
 
 impl Command {

@@ -4,7 +4,7 @@ use clap::Args;
 
 use crate::{Effort, Length, Params, Region};
 
-#[derive(Args)]
+#[derive(Args, Debug)]
 #[command(next_help_heading = "Fit")]
 pub(super) struct FitOptions {
     /// How far a hull may reach from the mesh: 2% of its diagonal, or 0.005 in its units

@@ -5,21 +5,22 @@ use std::time::Instant;
 
 use clap::{Args, ValueEnum};
 
-use super::decompose::{about, check_output};
+use super::files::{FileOptions, about};
 use super::options::{FitOptions, numbers};
 use super::report::{Reporter, counted, short, with_progress};
 use crate::error::require;
-use crate::{Cap, Control, FractureParams, Mesh, Pattern, Piece, Plane, Result, SliceParams};
+use crate::io::{COLLIDER_EXTENSIONS, PIECE_EXTENSIONS};
+use crate::{Cap, Control, FractureParams, Mesh, Pattern, Piece, Plane, Preview, Result, SliceParams};
 use crate::{fracture_with, slice_with};
 
 #[derive(Args)]
 struct Common {
     /// An OBJ, OFF, STL, PLY, glTF or GLB file
     mesh: PathBuf,
-    /// Where to write the pieces: .obj or .json
+    /// Where to write the pieces: .obj, .glb or .json
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Where to write the pieces' hulls: .obj
+    /// Where to write the pieces' hulls: .obj, .glb or .xml (MJCF)
     #[arg(long, value_name = "FILE")]
     colliders: Option<PathBuf>,
     /// Leave the cuts open
@@ -37,6 +38,8 @@ struct Common {
     /// Added to the caps' texture coordinates
     #[arg(long, value_name = "U,V", value_parser = numbers::<2>, default_value = "0,0", allow_hyphen_values = true)]
     uv_offset: [f64; 2],
+    #[command(flatten)]
+    files: FileOptions,
 }
 
 #[derive(serde::Serialize)]
@@ -51,8 +54,9 @@ struct Row {
 
 impl Common {
     fn params(&self, fit: &FitOptions) -> Result<SliceParams> {
-        check_output(&self.mesh, &self.output, &["obj", "json"])?;
-        self.colliders.iter().try_for_each(|path| check_output(&self.mesh, path, &["obj"]))?;
+        let outputs =
+            [(Some(&*self.output), &PIECE_EXTENSIONS[..]), (self.colliders.as_deref(), &COLLIDER_EXTENSIONS)];
+        self.files.check(&self.mesh, &outputs)?;
         let absolute = |path: &PathBuf| std::path::absolute(path).ok();
         require(
             self.colliders.as_ref().and_then(absolute) != absolute(&self.output),
@@ -61,8 +65,9 @@ impl Common {
         )?;
         let [scale, offset] = [self.uv_scale, self.uv_offset].map(|pair| pair.map(|value| value as f32));
         let cap = Cap::default().material(&self.cap_material).uv_scale(scale).uv_offset(offset);
-        let wants_hulls = self.colliders.is_some() || crate::io::extension(&self.output) == "json";
-        let colliders = Some(fit.params()?).filter(|_| wants_hulls);
+        let wants_hulls =
+            self.colliders.is_some() || self.files.export(&self.mesh)?.keeps_hulls_with_pieces(&self.output);
+        let colliders = Some(self.files.capped(fit.params()?)).filter(|_| wants_hulls);
         Ok(SliceParams::default()
             .cap((!self.no_caps).then_some(cap))
             .islands(!self.no_islands)
@@ -74,7 +79,7 @@ impl Common {
         reporter: &Reporter,
         cut: impl FnOnce(&Mesh, &Control) -> Result<Vec<Piece>>,
     ) -> Result<()> {
-        let (mesh, start) = (Mesh::load(&self.mesh)?, Instant::now());
+        let (mesh, start) = (self.files.units.load(&self.mesh)?, Instant::now());
         let pieces = with_progress(|control| cut(&mesh, control)).map_err(about(&self.mesh))?;
         let row = Row {
             seconds: start.elapsed().as_secs_f64(),
@@ -84,8 +89,12 @@ impl Common {
             volume: pieces.iter().map(|piece| piece.mass_properties().volume).sum(),
             uncapped_pieces: pieces.iter().filter(|piece| piece.uncapped() > 0).count(),
         };
-        Piece::save_all(&pieces, &self.output)?;
-        self.colliders.iter().try_for_each(|path| Piece::save_colliders(&pieces, path))?;
+        let export = self.files.export(&self.mesh)?;
+        export.save_pieces(&self.output, &pieces)?;
+        if let Some(path) = &self.colliders {
+            export.save_colliders(path, &pieces)?;
+        }
+        self.files.draw(&self.mesh, Preview::of_pieces(&pieces))?;
         reporter.result(&row, || {
             let (pieces, hulls) = (counted(row.pieces, "piece"), counted(row.hulls, "hull"));
             let line = format!(

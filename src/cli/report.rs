@@ -38,6 +38,10 @@ impl Reporter {
         );
     }
 
+    pub fn note_bad_input(&self) {
+        self.status.fetch_max(BAD_INPUT, Relaxed);
+    }
+
     pub fn status(&self) -> u8 {
         self.status.load(Relaxed)
     }
@@ -48,20 +52,27 @@ pub(super) fn progress_bar(length: u64) -> ProgressBar {
     ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
-/// Runs `work`, and shows its progress on a terminal once it has taken a noticeable time.
-pub(super) fn with_progress<T>(work: impl FnOnce(&Control) -> T) -> T {
-    let (control, (done, finished)) = (&Control::new(), channel::<()>());
+/// Runs `work`, while another thread calls `tick` after each `period`.
+pub(super) fn watched<T>(period: Duration, tick: impl Fn() + Send, work: impl FnOnce() -> T) -> T {
+    let (done, finished) = channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let bar = progress_bar(1000);
-            while finished.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout) {
-                bar.set_position((control.progress() * 1000.0) as u64);
+            while finished.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
+                tick();
             }
-            bar.finish_and_clear();
         });
         let _until_done = done;
-        work(control)
+        work()
     })
+}
+
+/// Runs `work`, and shows its progress on a terminal once it has taken a noticeable time.
+pub(super) fn with_progress<T>(work: impl FnOnce(&Control) -> T) -> T {
+    let (control, bar) = (Control::new(), progress_bar(1000));
+    let show = || bar.set_position((control.progress() * 1000.0) as u64);
+    let result = watched(Duration::from_millis(250), show, || work(&control));
+    bar.finish_and_clear();
+    result
 }
 
 /// `value` to four significant digits.

@@ -11,6 +11,7 @@ mod chords;
 mod cluster;
 mod displace;
 mod dissolve;
+mod engine;
 mod exact;
 mod finish;
 mod flats;
@@ -33,6 +34,7 @@ mod walls;
 mod within;
 mod wrap;
 
+pub use engine::Engine;
 pub use params::{Effort, Length, Params, Region};
 pub use result::Decomposition;
 use rustc_hash::FxHashMap;

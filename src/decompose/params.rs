@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::require;
+use crate::geometry::Bounds;
 use crate::hull::Caps;
 use crate::mesh::Cavities;
 use crate::{Error, Result};
@@ -122,6 +123,11 @@ impl Region {
             Self::Box { min, max } => (min, max, 0.0),
             Self::Sphere { center, radius } => (center, center, radius),
         }
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        let (min, max, radius) = self.rounded_box();
+        Bounds { min: min.into(), max: max.into() }.grown(radius)
     }
 
     pub(crate) fn validate(&self) -> Result<()> {

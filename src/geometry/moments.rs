@@ -15,6 +15,27 @@ pub struct MassProperties {
     pub inertia: [[f64; 3]; 3],
 }
 
+impl MassProperties {
+    /// The mass of several bodies as one.
+    pub(crate) fn sum(parts: impl Iterator<Item = Self> + Clone) -> Self {
+        let (Some(first), 2..) = (parts.clone().next(), parts.clone().count()) else {
+            return parts.last().unwrap_or(Self { volume: 0.0, center: [0.0; 3], inertia: [[0.0; 3]; 3] });
+        };
+        let volume: f64 = parts.clone().map(|part| part.volume).sum();
+        let moment: Vec3 = parts
+            .clone()
+            .map(|part| (Vec3::from(part.center) - Vec3::from(first.center)) * part.volume)
+            .sum();
+        let center = Vec3::from(first.center) + moment / volume.max(f64::MIN_POSITIVE);
+        let shifted = |part: Self| {
+            let arm = Vec3::from(part.center) - center;
+            Mat3::from(part.inertia)
+                + (Mat3::identity() * arm.norm_squared() - arm * arm.transpose()) * part.volume
+        };
+        Self { volume, center: center.into(), inertia: parts.map(shifted).sum::<Mat3>().into() }
+    }
+}
+
 /// The integrals of 1, x and x·xᵀ.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Moments {

@@ -13,13 +13,14 @@ use super::{Fault, gltf::item, scalar::Scalar};
 pub(super) struct Buffers<'a> {
     root: &'a Root,
     blob: Option<&'a [u8]>,
-    folder: &'a Path,
+    /// Where the file is, if it is one.
+    folder: Option<&'a Path>,
     /// A buffer is loaded when first needed, as it may hold only animations or images.
     loaded: Vec<OnceCell<Cow<'a, [u8]>>>,
 }
 
 impl<'a> Buffers<'a> {
-    pub fn new(root: &'a Root, blob: Option<&'a [u8]>, folder: &'a Path) -> Self {
+    pub fn new(root: &'a Root, blob: Option<&'a [u8]>, folder: Option<&'a Path>) -> Self {
         Self { root, blob, folder, loaded: vec![OnceCell::new(); root.buffers.len()] }
     }
 
@@ -34,7 +35,9 @@ impl<'a> Buffers<'a> {
                 .map(Cow::from)
                 .map_err(|error| Fault::new(format!("a buffer's base64 is bad: {error}")));
         }
-        let path = self.folder.join(&*percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
+        let folder =
+            self.folder.ok_or_else(|| Fault::new("a buffer is in another file, which bytes cannot reach"))?;
+        let path = folder.join(&*percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
         super::read_file(&path)
             .map(Cow::from)
             .map_err(|error| Fault::new(format!("cannot read its buffer {error}")))

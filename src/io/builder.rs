@@ -1,5 +1,7 @@
 //! Collects what a reader finds, and triangulates its polygons.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::Fault;
@@ -9,6 +11,9 @@ use crate::{Attribute, Hull, Mesh};
 
 /// Ear clipping can take quadratic time, so a polygon's size is limited.
 const MAX_CORNERS: usize = 100_000;
+
+/// Each instance copies its name, so a name's length is limited too.
+const MAX_NAME: usize = 256;
 
 /// A named run of triangles, which lasts until the next object starts.
 pub(super) struct Object {
@@ -21,6 +26,8 @@ pub(super) struct Builder {
     pub positions: Vec<[f64; 3]>,
     pub triangles: Vec<[u32; 3]>,
     pub objects: Vec<Object>,
+    /// OBJ's groups. Runs with one name are one group.
+    pub groups: Vec<Object>,
     pub channels: Vec<Channel>,
     /// Each material's slot, by name, and the triangle from which each slot in turn is used.
     pub slots: FxHashMap<String, u32>,
@@ -29,7 +36,14 @@ pub(super) struct Builder {
 
 impl Builder {
     pub fn start_object(&mut self, name: &str) {
-        self.objects.push(Object { name: name.to_owned(), first_triangle: self.triangles.len() });
+        self.objects.push(Object {
+            name: name.chars().take(MAX_NAME).collect(),
+            first_triangle: self.triangles.len(),
+        });
+    }
+
+    pub fn start_group(&mut self, name: String) {
+        self.groups.push(Object { name, first_triangle: self.triangles.len() });
     }
 
     pub fn use_material(&mut self, name: &str) {
@@ -104,23 +118,34 @@ impl Builder {
         Ok(())
     }
 
-    /// The name and the triangles of each object that has any.
-    fn object_runs(&self) -> Vec<(&str, &[[u32; 3]])> {
-        let starts = [("", 0)]
-            .into_iter()
-            .chain(self.objects.iter().map(|object| (&*object.name, object.first_triangle)));
+    /// The name and the triangles of each run that has any.
+    fn runs(&self, runs: &[Object]) -> Vec<(String, Range<usize>)> {
+        let starts = [("", 0)].into_iter().chain(runs.iter().map(|run| (&*run.name, run.first_triangle)));
         let ends = starts.clone().skip(1).map(|(_, start)| start).chain([self.triangles.len()]);
-        starts
-            .zip(ends)
-            .map(|((name, start), end)| (name, &self.triangles[start..end]))
-            .filter(|(_, run)| !run.is_empty())
-            .collect()
+        let runs = starts.zip(ends).filter(|((_, start), end)| start < end);
+        runs.map(|((name, start), end)| (name.to_owned(), start..end)).collect()
+    }
+
+    /// Each object that has a shape, or each group if there is but one object.
+    pub fn into_objects(self) -> Result<Vec<(String, Mesh)>, Fault> {
+        let (objects, groups) = (self.runs(&self.objects), self.runs(&self.groups));
+        let by_group = objects.len() == 1 && groups.len() > 1;
+        let (mut joined, mut places) = (Vec::<(String, Vec<u32>)>::new(), FxHashMap::default());
+        for (name, run) in if by_group { groups } else { objects } {
+            let place =
+                if by_group { *places.entry(name.clone()).or_insert(joined.len()) } else { joined.len() };
+            joined.extend((place == joined.len()).then(|| (name, Vec::new())));
+            joined[place].1.extend(run.map(|triangle| triangle as u32));
+        }
+        let whole = self.into_mesh()?;
+        let objects = joined.into_iter().map(|(name, triangles)| (name, whole.part(triangles)));
+        Ok(objects.filter(|(_, mesh)| mesh.has_a_triangle()).collect())
     }
 
     pub fn into_hulls(self) -> Result<Vec<Hull>, Fault> {
         let whole = Mesh::new(&self.positions, &self.triangles)?;
         let mut groups: Vec<Vec<[u32; 3]>> =
-            self.object_runs().into_iter().map(|(_, run)| run.to_vec()).collect();
+            self.runs(&self.objects).into_iter().map(|(_, run)| self.triangles[run].to_vec()).collect();
         if groups.len() == 1 {
             // Touching hulls would weld into one, so indices decide, unless no face shares any.
             let unshared = self.positions.len() == 3 * self.triangles.len();

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use gltf::json::{self, Index, Root, mesh::Mode, mesh::Semantic, validation::Checked::Valid};
-use nalgebra::{Matrix4, Quaternion, UnitQuaternion};
+use nalgebra::Matrix4;
 
 use super::accessor::Buffers;
+use super::instances::{Instancing, placed};
 use super::{Builder, Fault};
 use crate::Attribute;
 use crate::geometry::{Vec3, unit};
@@ -14,11 +15,16 @@ use crate::mesh::check_count;
 const COMPRESSIONS: [&str; 3] =
     ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
 
+/// The most indices, or vertices where they are more, in one scene: 20 million triangles.
+const MOST_CORNERS: u64 = 60_000_000;
+/// What each use of a primitive counts as besides, as even an empty one takes time and a name.
+const READ_COST: u64 = 16;
+
 pub(super) fn item<'a, T>(list: &'a [T], index: Index<T>, what: &str) -> Result<&'a T, Fault> {
     list.get(index.value()).ok_or_else(|| Fault::new(format!("{what} {index} does not exist")))
 }
 
-pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Builder, Fault> {
+pub(super) fn read(bytes: &[u8], folder: Option<&Path>) -> Result<Builder, Fault> {
     let (text, blob) = if bytes.starts_with(b"glTF") {
         // The crate subtracts the header's size from this length unchecked.
         if bytes.get(8..).and_then(<[u8]>::first_chunk).is_none_or(|length| u32::from_le_bytes(*length) < 12)
@@ -30,43 +36,57 @@ pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Builder, Fault> {
     } else {
         (bytes.into(), None)
     };
-    let (root, materials) = parse(&super::text::decode(&text))?;
-    let buffers = Buffers::new(&root, blob.as_deref(), folder);
+    let Document { root, materials, instancing } = parse(&super::text::decode(&text))?;
+    let (buffers, placed) = (Buffers::new(&root, blob.as_deref(), folder), placed(&root)?);
 
-    let mut builder = Builder::default();
-    let mut visited = vec![false; root.nodes.len()];
-    let mut waiting: Vec<_> =
-        top_nodes(&root)?.into_iter().rev().map(|node| (node, Matrix4::identity())).collect();
-    let mut placed = Vec::new();
-    while let Some((index, parent)) = waiting.pop() {
-        let node = item(&root.nodes, index, "node")?;
-        if std::mem::replace(&mut visited[index.value()], true) {
-            return Err(Fault::new(format!("node {index} has two parents, or is its own ancestor")));
-        }
-        let transform = parent * local_transform(node);
-        waiting.extend(node.children.iter().flatten().rev().map(|&child| (child, transform)));
-        if let Some(mesh) = node.mesh {
-            // The specification has a skinned mesh ignore its node's transform.
-            let transform = if node.skin.is_some() { Matrix4::identity() } else { transform };
-            placed.push((node, item(&root.meshes, mesh, "mesh")?, transform));
+    // A small file can show one mesh a great many times, so the counts are checked before any is read.
+    let count =
+        |accessor: &Index<json::Accessor>| root.accessors.get(accessor.value()).map_or(0, |own| own.count.0);
+    let mut total = 0u64;
+    for (node, mesh, _) in &placed {
+        let copies = instancing[*node].as_ref().map_or(1, |own| own.count(&root));
+        for primitive in &mesh.primitives {
+            let size = primitive.attributes.values().chain(&primitive.indices).map(count).max().unwrap_or(0);
+            total = total.saturating_add(size.saturating_add(READ_COST).saturating_mul(copies.max(1)));
+            if total > MOST_CORNERS {
+                return Err(Fault::new(format!(
+                    "the scene has over {MOST_CORNERS} corners, with its instances"
+                )));
+            }
         }
     }
-    for (node, mesh, transform) in placed {
-        builder.start_object(node.name.as_ref().or(mesh.name.as_ref()).map_or("", String::as_str));
-        for primitive in &mesh.primitives {
-            let material = primitive.material.and_then(|index| materials.get(index.value()));
-            if !materials.is_empty() {
-                builder.use_material(material.map_or("default", String::as_str));
+
+    let mut builder = Builder::default();
+    for (node, mesh, transform) in placed.into_iter().filter(|(_, mesh, _)| !mesh.primitives.is_empty()) {
+        let copies = instancing[node]
+            .as_ref()
+            .map_or(Ok(vec![Matrix4::identity()]), |own| own.transforms(&buffers))?;
+        for copy in copies {
+            builder.start_object(
+                root.nodes[node].name.as_ref().or(mesh.name.as_ref()).map_or("", String::as_str),
+            );
+            for primitive in &mesh.primitives {
+                let material = primitive.material.and_then(|index| materials.get(index.value()));
+                if !materials.is_empty() {
+                    builder.use_material(material.map_or("default", String::as_str));
+                }
+                add_primitive(&mut builder, &buffers, primitive, &(transform * copy))?;
             }
-            add_primitive(&mut builder, &buffers, primitive, &transform)?;
         }
     }
     Ok(builder)
 }
 
+struct Document {
+    root: Root,
+    /// The materials' names.
+    materials: Vec<String>,
+    /// One for each node.
+    instancing: Vec<Option<Instancing>>,
+}
+
 /// Only what shapes the geometry is parsed, so that no fault or extension elsewhere stands in the way.
-/// The materials' names come with it.
-fn parse(text: &str) -> Result<(Root, Vec<String>), Fault> {
+fn parse(text: &str) -> Result<Document, Fault> {
     const NEEDED: [&str; 9] = [
         "asset",
         "scene",
@@ -98,41 +118,17 @@ fn parse(text: &str) -> Result<(Root, Vec<String>), Fault> {
         .enumerate()
         .map(name)
         .collect();
+    let nodes = parts.get("nodes").and_then(|list| list.as_array()).into_iter().flatten();
+    let instancing = nodes.map(|node| {
+        serde::Deserialize::deserialize(&node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"])
+    });
+    let instancing = instancing
+        .collect::<Result<_, _>>()
+        .map_err(|error| Fault::new(format!("bad instancing: {error}")))?;
     parts.retain(|key, _| NEEDED.contains(&key.as_str()));
     let root =
         serde_json::from_value(parts.into()).map_err(|error| Fault::new(format!("not glTF 2.0: {error}")))?;
-    Ok((root, materials))
-}
-
-fn top_nodes(root: &Root) -> Result<Vec<Index<json::Node>>, Fault> {
-    if !root.scenes.is_empty() {
-        return Ok(item(&root.scenes, root.scene.unwrap_or(Index::new(0)), "scene")?.nodes.clone());
-    }
-    let children: rustc_hash::FxHashSet<usize> =
-        root.nodes.iter().flat_map(|node| node.children.iter().flatten()).map(Index::value).collect();
-    Ok((0..root.nodes.len())
-        .filter(|node| !children.contains(node))
-        .map(|node| Index::new(node as u32))
-        .collect())
-}
-
-fn local_transform(node: &json::Node) -> Matrix4<f64> {
-    if let Some(matrix) = node.matrix {
-        return Matrix4::from_column_slice(&matrix).cast();
-    }
-    let wide = |vector: [f32; 3]| Vec3::from(vector.map(f64::from));
-    placement(
-        wide(node.translation.unwrap_or_default()),
-        node.rotation.unwrap_or_default().0.map(f64::from),
-        wide(node.scale.unwrap_or([1.0; 3])),
-    )
-}
-
-fn placement(translation: Vec3, rotation: [f64; 4], scale: Vec3) -> Matrix4<f64> {
-    let rotation = UnitQuaternion::new_normalize(Quaternion::from(rotation));
-    Matrix4::new_translation(&translation)
-        * rotation.to_homogeneous()
-        * Matrix4::new_nonuniform_scaling(&scale)
+    Ok(Document { root, materials, instancing })
 }
 
 fn add_primitive(

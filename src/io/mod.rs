@@ -2,22 +2,35 @@
 
 mod accessor;
 mod builder;
+mod draft;
+mod export;
+mod glb_writer;
 mod gltf;
+mod instances;
+mod mjcf;
+mod names;
 mod obj;
 mod obj_writer;
 mod off;
+mod palette;
 mod ply;
 mod scalar;
 mod stl;
 mod text;
+mod urdf;
 
-use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use builder::Builder;
-use obj_writer::ObjWriter;
+#[cfg(feature = "cli")]
+pub(crate) use draft::DRAFT_PREFIX;
+pub(crate) use draft::replace;
+pub use export::Export;
+#[cfg(feature = "cli")]
+pub(crate) use export::{COLLIDER_EXTENSIONS, HULL_EXTENSIONS, PIECE_EXTENSIONS};
+pub(crate) use palette::colour;
 
-use crate::{Decomposition, Error, Hull, Mesh, Piece, Result};
+use crate::{Decomposition, Error, Hull, Mesh, Result};
 
 pub(crate) const MESH_EXTENSIONS: [&str; 6] = ["obj", "off", "stl", "ply", "gltf", "glb"];
 const MAX_FILE_BYTES: u64 = 8 << 30;
@@ -77,7 +90,8 @@ fn read_file(path: &Path) -> Result<Vec<u8>> {
     std::fs::read(path).map_err(io_error(path))
 }
 
-fn parse(bytes: &[u8], path: &Path) -> Result<Builder, Fault> {
+/// `folder` is where the files that this one names are.
+fn parse(bytes: &[u8], path: &Path, folder: Option<&Path>) -> Result<Builder, Fault> {
     if bytes.starts_with(b"version https://git-lfs") {
         return Err(Fault::at(1, "this is a Git LFS pointer, not the mesh; run `git lfs pull`"));
     }
@@ -86,7 +100,7 @@ fn parse(bytes: &[u8], path: &Path) -> Result<Builder, Fault> {
         "off" => off::read(bytes),
         "stl" => stl::read(bytes),
         "ply" => ply::read(bytes),
-        "gltf" | "glb" => gltf::read(bytes, path.parent().unwrap_or(Path::new(""))),
+        "gltf" | "glb" => gltf::read(bytes, folder),
         _ => Err(Fault::new(format!("the extension must be one of {}", MESH_EXTENSIONS.join(", ")))),
     }
 }
@@ -99,7 +113,32 @@ impl Mesh {
     /// [`Error::Io`], or [`Error::BadFile`] with the line and the cause.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        parse(&read_file(path)?, path).and_then(Builder::into_mesh).map_err(|fault| fault.in_file(path))
+        parse(&read_file(path)?, path, path.parent())
+            .and_then(Builder::into_mesh)
+            .map_err(|fault| fault.in_file(path))
+    }
+
+    /// As [`load`](Self::load), from the content of a file called `name`. No other file is opened.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BadFile`] with the line and the cause.
+    pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
+        let name = name.as_ref();
+        parse(bytes, name, None).and_then(Builder::into_mesh).map_err(|fault| fault.in_file(name))
+    }
+
+    /// Reads each object of a file with its name: glTF's nodes, STL's solids, and OBJ's objects or
+    /// else its groups. Names may be empty, or repeat.
+    ///
+    /// # Errors
+    ///
+    /// As [`load`](Self::load).
+    pub fn load_objects(path: impl AsRef<Path>) -> Result<Vec<(String, Self)>> {
+        let path = path.as_ref();
+        parse(&read_file(path)?, path, path.parent())
+            .and_then(Builder::into_objects)
+            .map_err(|fault| fault.in_file(path))
     }
 }
 
@@ -114,96 +153,21 @@ impl Hull {
         let path = path.as_ref();
         let bytes = read_file(path)?;
         let hulls = if extension(path) == "json" {
-            let stored = serde_json::from_str::<Decomposition>(&text::decode(&bytes));
-            stored
-                .map(|stored| stored.hulls)
-                .map_err(|error| Fault::at(error.line().max(1), error.to_string()))
+            stored_hulls(&text::decode(&bytes))
         } else {
-            parse(&bytes, path).and_then(Builder::into_hulls)
+            parse(&bytes, path, path.parent()).and_then(Builder::into_hulls)
         };
         hulls.map_err(|fault| fault.in_file(path))
     }
 }
 
-impl Decomposition {
-    /// Writes the hulls as OBJ, or the whole result as JSON, by the extension. An older file is
-    /// replaced only once the new one is complete.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Io`], or [`Error::BadFile`] for another extension.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        match &*extension(path) {
-            "obj" => replace(path, |out| write_hulls(&mut ObjWriter::new(out), "", self.hulls())),
-            "json" => replace(path, |out| Ok(serde_json::to_writer(out, self)?)),
-            _ => Err(Fault::new("the extension must be obj or json").in_file(path)),
-        }
-    }
-}
-
-impl Piece {
-    /// Writes pieces by the extension: their meshes as OBJ, or all of them as JSON.
-    ///
-    /// # Errors
-    ///
-    /// As [`Decomposition::save`].
-    pub fn save_all(pieces: &[Self], path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        match &*extension(path) {
-            "obj" => write_pieces(path, pieces, |obj, name, piece| obj.mesh(&name, piece.mesh())),
-            "json" => replace(path, |out| Ok(serde_json::to_writer(out, pieces)?)),
-            _ => Err(Fault::new("the extension must be obj or json").in_file(path)),
-        }
-    }
-
-    /// Writes the pieces' hulls as OBJ.
-    ///
-    /// # Errors
-    ///
-    /// As [`Decomposition::save`].
-    pub fn save_colliders(pieces: &[Self], path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        match &*extension(path) {
-            "obj" => {
-                write_pieces(path, pieces, |obj, name, piece| write_hulls(obj, &(name + "_"), piece.hulls()))
-            }
-            _ => Err(Fault::new("the extension must be obj").in_file(path)),
-        }
-    }
-}
-
-fn write_hulls(obj: &mut ObjWriter, prefix: &str, hulls: &[Hull]) -> std::io::Result<()> {
-    hulls.iter().enumerate().try_for_each(|(index, hull)| obj.hull(&format!("{prefix}hull_{index}"), hull))
-}
-
-fn write_pieces(
-    path: &Path,
-    pieces: &[Piece],
-    write: impl Fn(&mut ObjWriter, String, &Piece) -> std::io::Result<()>,
-) -> Result<()> {
-    replace(path, |out| {
-        let mut obj = ObjWriter::new(out);
-        pieces
-            .iter()
-            .enumerate()
-            .try_for_each(|(index, piece)| write(&mut obj, format!("piece_{index}"), piece))
-    })
-}
-
-/// Writes a file beside `path`, and renames it into place when it is whole.
-pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
-    let attempt = || {
-        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let draft = tempfile::Builder::new()
-            .prefix(".hullsmith")
-            .make_in(folder, |path| std::fs::File::create_new(path))?;
-        let mut out = BufWriter::new(draft);
-        write(&mut out)?;
-        let draft = out.into_inner()?;
-        draft.as_file().sync_all()?;
-        draft.persist(path)?;
-        Ok(())
+/// The hulls of a stored decomposition, or of a list of named ones.
+fn stored_hulls(text: &str) -> Result<Vec<Hull>, Fault> {
+    let hulls = if text.trim_start().starts_with('[') {
+        let objects = serde_json::from_str::<Vec<export::Named<Decomposition>>>(text);
+        objects.map(|objects| objects.into_iter().flat_map(|object| object.decomposition.hulls).collect())
+    } else {
+        serde_json::from_str::<Decomposition>(text).map(|stored| stored.hulls)
     };
-    attempt().map_err(io_error(path))
+    hulls.map_err(|error| Fault::at(error.line().max(1), error.to_string()))
 }

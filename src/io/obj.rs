@@ -7,7 +7,7 @@ use super::{Builder, Fault};
 use crate::Attribute;
 
 /// Statements that say nothing about polygons.
-const IGNORED: &str = "vp l p s g mtllib usemap maplib mg lod bevel c_interp d_interp shadow_obj trace_obj \
+const IGNORED: &str = "vp l p s mtllib usemap maplib mg lod bevel c_interp d_interp shadow_obj trace_obj \
     cstype deg bmat step curv curv2 parm trim hole scrv sp end con ctech stech";
 
 /// The indices of a position, a texture coordinate and a normal.
@@ -15,6 +15,7 @@ type Corner = (u32, Option<u32>, Option<u32>);
 
 enum Statement {
     Object(String),
+    Group(String),
     Material(String),
     Face { corners: std::ops::Range<usize>, line: usize },
 }
@@ -52,6 +53,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Builder, Fault> {
             "vn" => document.normals.push([lenient(), lenient(), lenient()]),
             "f" => document.read_face(words, line)?,
             "o" => document.statements.push(Statement::Object(rest())),
+            "g" => document.statements.push(Statement::Group(rest())),
             "usemtl" => document.statements.push(Statement::Material(rest())),
             "surf" => return Err(Fault::at(line, "free-form surfaces are not read; export polygons")),
             _ if IGNORED.split(' ').any(|known| known == keyword) => {}
@@ -106,6 +108,10 @@ impl Document {
                 Statement::Face { corners, line } => (corners, line),
                 Statement::Object(name) => {
                     builder.start_object(&name);
+                    continue;
+                }
+                Statement::Group(name) => {
+                    builder.start_group(name);
                     continue;
                 }
                 Statement::Material(name) => {

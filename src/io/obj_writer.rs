@@ -2,6 +2,9 @@
 
 use std::io::{self, Write};
 
+use rustc_hash::FxHashMap;
+
+use super::names::Names;
 use crate::{Attribute, Hull, Mesh};
 
 /// OBJ numbers each kind of vertex through the whole file.
@@ -9,11 +12,21 @@ pub(super) struct ObjWriter<'a> {
     out: &'a mut dyn Write,
     /// The positions, texture coordinates and normals so far.
     counts: [usize; 3],
+    /// Each material so far, with its name in the file.
+    materials: (FxHashMap<String, String>, Names),
 }
 
 impl<'a> ObjWriter<'a> {
     pub fn new(out: &'a mut dyn Write) -> Self {
-        Self { out, counts: [0; 3] }
+        Self { out, counts: [0; 3], materials: Default::default() }
+    }
+
+    fn material(&mut self, name: &str) -> String {
+        let (known, names) = &mut self.materials;
+        let safe = || name.trim().replace(|letter: char| letter.is_control() || "#\\".contains(letter), "_");
+        let unique =
+            || names.unique(&Some(safe()).filter(|safe| !safe.is_empty()).unwrap_or("default".into()));
+        known.entry(name.into()).or_insert_with(unique).clone()
     }
 
     pub fn hull(&mut self, name: &str, hull: &Hull) -> io::Result<()> {
@@ -40,8 +53,7 @@ impl<'a> ObjWriter<'a> {
             if let Some(&slot) = mesh.materials().get(index)
                 && material.replace(slot) != Some(slot)
             {
-                let name = mesh.material_names()[slot as usize]
-                    .replace(|letter: char| letter.is_control() || "#\\".contains(letter), "_");
+                let name = self.material(&mesh.material_names()[slot as usize]);
                 writeln!(self.out, "usemtl {name}")?;
             }
             write!(self.out, "f")?;

@@ -140,6 +140,14 @@ impl Mesh {
         self.material_names.iter().position(|known| known == name).unwrap_or(0) as u32
     }
 
+    /// A mesh of only these triangles.
+    pub(crate) fn part(&self, triangles: impl IntoIterator<Item = u32>) -> Self {
+        self.rebuilt(
+            triangles.into_iter().map(|index| (self.triangles[index as usize], index)).collect(),
+            &[],
+        )
+    }
+
     /// The first vertex alone, with its attributes and no triangle.
     pub(crate) fn first_vertex(&self) -> Self {
         Self { triangles: Vec::new(), materials: Vec::new(), ..self.rebuilt(vec![([0; 3], 0)], &[]) }

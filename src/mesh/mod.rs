@@ -81,6 +81,18 @@ impl Mesh {
         Ok(mesh)
     }
 
+    /// The mesh with every coordinate multiplied by `factor`, as for a change of units.
+    ///
+    /// # Errors
+    ///
+    /// If the factor is not positive and finite, or the mesh becomes too large or too small.
+    pub fn scaled(mut self, factor: f64) -> Result<Self> {
+        crate::error::require(factor > 0.0 && factor.is_finite(), "scale", "must be positive and finite")?;
+        self.positions.as_flattened_mut().iter_mut().for_each(|coordinate| *coordinate *= factor);
+        check_coordinates(&self.positions)?;
+        if self.has_a_triangle() { Ok(self) } else { Err(Error::EmptyMesh) }
+    }
+
     /// The vertices.
     pub fn positions(&self) -> &[[f64; 3]] {
         &self.positions

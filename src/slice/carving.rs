@@ -61,11 +61,7 @@ impl Carving {
             let section = Section::around(edges);
             cap.attach(&mut self.mesh, &section, &section.triangles(&plane), &plane);
         }
-        if is_bare {
-            self.mesh.rebuilt(self.mesh.triangles.iter().copied().zip(0..).collect(), &[])
-        } else {
-            self.mesh
-        }
+        if is_bare { self.mesh.part(0..self.mesh.triangles.len() as u32) } else { self.mesh }
     }
 }
 

@@ -116,13 +116,7 @@ impl Shells {
         }
         let island = |shells: &Vec<usize>| {
             let triangles = shells.iter().flat_map(|&shell| &self.shells[shell].triangles);
-            self.weighed(
-                mesh.rebuilt(
-                    triangles.map(|&triangle| (mesh.triangles()[triangle as usize], triangle)).collect(),
-                    &[],
-                ),
-                shells,
-            )
+            self.weighed(mesh.part(triangles.copied()), shells)
         };
         self.islands.iter().map(island).collect()
     }

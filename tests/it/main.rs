@@ -1,8 +1,12 @@
 //! Tests of the public API and the command, in one binary so that they link once.
 
 #[cfg(feature = "cli")]
+mod batch;
+#[cfg(feature = "cli")]
 mod command;
 mod controls;
+#[cfg(feature = "cli")]
+mod exports;
 #[cfg(feature = "formats")]
 mod files;
 mod hulls;

@@ -1,0 +1,132 @@
+//! `hullsmith decompose FOLDER`: many files at once, and again where an earlier run stopped.
+
+mod journal;
+mod queue;
+mod tree;
+
+use std::path::Path;
+use std::time::Duration;
+
+use clap::Args;
+
+use self::journal::{Journal, fingerprint};
+use self::tree::Entry;
+use super::decompose::{Recipe, Row, timed};
+use super::files::positive;
+use super::report::{Reporter, progress_bar, watched};
+use crate::error::require;
+use crate::io::{HULL_EXTENSIONS, io_error};
+use crate::{Control, Error, Result};
+
+const DEFAULT_SECONDS: f64 = 300.0;
+
+#[derive(Args)]
+#[command(next_help_heading = "Folders")]
+pub(super) struct BatchOptions {
+    /// The format of a folder's outputs [default: obj]
+    #[arg(long, value_parser = clap::builder::PossibleValuesParser::new(HULL_EXTENSIONS.into_iter().chain(["mjcf"])))]
+    pub format: Option<String>,
+    /// Give up on a file after this long [default: 300 in a folder]
+    #[arg(long, value_name = "SECONDS", value_parser = positive)]
+    time_limit: Option<f64>,
+}
+
+#[derive(serde::Serialize)]
+#[serde(tag = "status", rename_all = "snake_case")]
+enum Outcome {
+    Done {
+        output: String,
+        #[serde(flatten)]
+        row: Row,
+    },
+    Skipped {
+        output: String,
+        #[serde(flatten)]
+        row: Row,
+    },
+    Failed {
+        input: String,
+        cause: String,
+    },
+}
+
+impl BatchOptions {
+    /// Runs `work` on the file at `path`, and cancels `control` if the time limit passes first.
+    pub fn in_time<T>(
+        &self,
+        path: &Path,
+        default: Option<f64>,
+        control: &Control,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let Some(seconds) = self.time_limit.or(default) else { return work() };
+        let limit = Duration::from_secs_f64(seconds.clamp(1e-3, 1e9));
+        watched(limit, || control.cancel(), work).map_err(|error| match control.is_cancelled() {
+            true => Error::bad_file(path, format!("not finished within the time limit of {seconds} s")),
+            false => error,
+        })
+    }
+
+    pub fn run(&self, input: &Path, output: &Path, recipe: &Recipe, reporter: &Reporter) -> Result<()> {
+        require(recipe.files.preview.is_none(), "preview", "is for one file, not a folder")?;
+        let format = self.format.as_deref().map_or("obj", |name| if name == "mjcf" { "xml" } else { name });
+        let export = recipe.files.export(input)?;
+        let entries = tree::plan(input, output, format, &export)?;
+        std::fs::create_dir_all(output).map_err(io_error(output))?;
+        let journal = Journal::open(output)?;
+        tree::remove_drafts(output);
+
+        let bar = progress_bar(entries.len() as u64);
+        let one = |entry: &Entry| {
+            let convert = std::panic::AssertUnwindSafe(|| self.convert(entry, recipe, &journal));
+            let outcome = std::panic::catch_unwind(convert).unwrap_or_else(|_| {
+                Err(Error::bad_file(&entry.input, "hullsmith failed on this file; please report it"))
+            });
+            let outcome = outcome.unwrap_or_else(|error| {
+                reporter.note_bad_input();
+                Outcome::Failed { input: entry.input.display().to_string(), cause: error.to_string() }
+            });
+            bar.inc(1);
+            bar.suspend(|| report(&outcome, reporter));
+            outcome
+        };
+        let outcomes = queue::run(&entries, recipe.params()?.memory_limit, one)?;
+        bar.finish_and_clear();
+        if !reporter.json {
+            let done = outcomes.iter().filter(|outcome| matches!(outcome, Outcome::Done { .. })).count();
+            let failed = outcomes.iter().filter(|outcome| matches!(outcome, Outcome::Failed { .. })).count();
+            reporter.line(&format!(
+                "{done} done, {} already done, {failed} failed",
+                outcomes.len() - done - failed
+            ));
+        }
+        Ok(())
+    }
+
+    fn convert(&self, entry: &Entry, recipe: &Recipe, journal: &Journal) -> Result<Outcome> {
+        let (input, output) =
+            (&entry.input, entry.output.as_ref().map_err(|cause| Error::bad_file(&entry.input, cause))?);
+        let objects = recipe.load(input)?;
+        let (made_from, shown) = (fingerprint(input, recipe, &objects), output.display().to_string());
+        if let Some(row) = journal.finished(output, &made_from) {
+            return Ok(Outcome::Skipped {
+                output: shown,
+                row: Row { input: input.display().to_string(), ..row },
+            });
+        }
+        let (params, control) = (recipe.params()?, Control::new());
+        let (all, row) = self
+            .in_time(input, Some(DEFAULT_SECONDS), &control, || timed(input, &objects, &params, &control))?;
+        output.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(io_error(output))?;
+        journal.record(output, made_from, &recipe.save(input, output, &objects, &all)?, &row)?;
+        Ok(Outcome::Done { output: shown, row })
+    }
+}
+
+fn report(outcome: &Outcome, reporter: &Reporter) {
+    reporter.result(outcome, || match outcome {
+        Outcome::Done { row, .. } => row.summary(),
+        Outcome::Skipped { row, .. } => format!("{}: already done", row.input),
+        Outcome::Failed { cause, .. } => format!("failed: {cause}"),
+    });
+}

@@ -1,0 +1,113 @@
+//! The meshes in a folder, and where the output of each goes.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::error::require;
+use crate::io::{DRAFT_PREFIX, MESH_EXTENSIONS, extension, io_error};
+use crate::{Error, Export, Result};
+
+pub(super) struct Entry {
+    pub input: PathBuf,
+    pub bytes: u64,
+    /// Or why there can be none.
+    pub output: Result<PathBuf, String>,
+}
+
+/// Every mesh under `input`, less hidden files and whatever is under `output`, in order of name.
+pub(super) fn plan(input: &Path, output: &Path, format: &str, export: &Export) -> Result<Vec<Entry>> {
+    let real_output = output.canonicalize().ok();
+    let is_output = |path: &Path| path.canonicalize().is_ok_and(|path| Some(path) == real_output);
+    require(!is_output(input), "output", "must be another folder than the input")?;
+    let is_wanted = |found: &DirEntry| {
+        let is_hidden = found.depth() > 0 && found.file_name().as_encoded_bytes().starts_with(b".");
+        !(is_hidden || (found.file_type().is_dir() && is_output(found.path())))
+    };
+    let mut entries = Vec::new();
+    for found in
+        WalkDir::new(input).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted)
+    {
+        match found {
+            Ok(file) if !file.file_type().is_dir() && is_mesh(file.path()) => {
+                let place = output.join(file.path().strip_prefix(input).unwrap_or(file.path()));
+                let bytes = file.metadata().map_or(0, |metadata| metadata.len());
+                entries.push(Entry { input: file.into_path(), bytes, output: Ok(place) });
+            }
+            Err(error) if error.depth() == 0 => return Err(io_error(input)(error.into())),
+            // A link back up the tree, or a dead link to something else, hides no mesh.
+            Err(error) if error.loop_ancestor().is_none() => {
+                let path = error.path().unwrap_or(input).to_owned();
+                if is_mesh(&path) || path.is_dir() {
+                    entries.push(Entry {
+                        input: path,
+                        bytes: 0,
+                        output: Err(std::io::Error::from(error).to_string()),
+                    });
+                }
+            }
+            _ => {}
+        }
+    }
+    if entries.is_empty() {
+        return Err(Error::bad_file(input, "the folder holds no mesh"));
+    }
+    name_outputs(&mut entries, format);
+    protect_inputs(&mut entries, export);
+    Ok(entries)
+}
+
+fn is_mesh(path: &Path) -> bool {
+    MESH_EXTENSIONS.contains(&&*extension(path))
+}
+
+/// `a.stl` gives `a.xml`, or `a.stl.xml` if another input would give that too. Case does not count.
+fn name_outputs(entries: &mut [Entry], format: &str) {
+    let key = |path: &Path| path.to_string_lossy().to_lowercase();
+    let mut claims = FxHashMap::<String, usize>::default();
+    for place in entries.iter().filter_map(|entry| entry.output.as_ref().ok()) {
+        *claims.entry(key(&place.with_extension(format))).or_default() += 1;
+    }
+    for place in entries.iter_mut().filter_map(|entry| entry.output.as_mut().ok()) {
+        if claims[&key(&place.with_extension(format))] == 1 {
+            place.set_extension(format);
+            continue;
+        }
+        let longer = |number: usize| {
+            let mut name = OsString::from(&*place);
+            name.push(if number == 1 { format!(".{format}") } else { format!(".{number}.{format}") });
+            PathBuf::from(name)
+        };
+        *place = (1..).map(longer).find(|name| !claims.contains_key(&key(name))).unwrap_or_default();
+        claims.insert(key(place), usize::MAX);
+    }
+}
+
+/// Links, or an output folder above the input, can put an output where an input is.
+fn protect_inputs(entries: &mut [Entry], export: &Export) {
+    let real = entries.iter().filter_map(|entry| entry.input.canonicalize().ok());
+    let taken: FxHashSet<PathBuf> =
+        real.flat_map(|file| [file.parent().unwrap_or(&file).into(), file]).collect();
+    for entry in entries {
+        if let Ok(output) = &entry.output
+            && export
+                .folders(output)
+                .iter()
+                .chain([output])
+                .any(|path| path.canonicalize().is_ok_and(|path| taken.contains(&path)))
+        {
+            entry.output = Err(format!("its output {} would replace an input", output.display()));
+        }
+    }
+}
+
+/// Deletes the unfinished files of a run that was killed.
+pub(super) fn remove_drafts(output: &Path) {
+    let files = WalkDir::new(output).into_iter().flatten();
+    for draft in files.filter(|file| file.file_name().as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes()))
+    {
+        _ = std::fs::remove_file(draft.path());
+    }
+}

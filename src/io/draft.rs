@@ -1,0 +1,43 @@
+//! Files that take their place only once they are whole.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::io_error;
+use crate::Result;
+
+/// How the name of an unfinished file starts.
+pub(crate) const DRAFT_PREFIX: &str = ".hullsmith-draft";
+
+/// A finished file beside its place. It is deleted if it is dropped.
+pub(super) struct Draft {
+    file: tempfile::TempPath,
+    place: PathBuf,
+}
+
+impl Draft {
+    pub fn new(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Self> {
+        let attempt = || {
+            let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+            let draft = tempfile::Builder::new()
+                .prefix(DRAFT_PREFIX)
+                .make_in(folder.unwrap_or(Path::new(".")), |path| std::fs::File::create_new(path))?;
+            let mut out = BufWriter::new(draft);
+            write(&mut out)?;
+            let draft = out.into_inner()?;
+            draft.as_file().sync_all()?;
+            Ok(Self { file: draft.into_temp_path(), place: path.into() })
+        };
+        attempt().map_err(io_error(path))
+    }
+
+    /// Puts the file in its place, and returns that.
+    pub fn commit(self) -> Result<PathBuf> {
+        self.file.persist(&self.place).map_err(|failure| io_error(&self.place)(failure.error))?;
+        Ok(self.place)
+    }
+}
+
+pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    Draft::new(path, write)?.commit().map(drop)
+}

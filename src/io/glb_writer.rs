@@ -1,0 +1,194 @@
+//! Writes binary glTF: one node for each mesh and each hull.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::export::Body;
+use super::palette::colour;
+use crate::geometry::{Bounds, Vec3};
+use crate::mesh::Channel;
+use crate::{Attribute, Hull, Mesh};
+
+const FLOAT: u32 = 5126;
+const UNSIGNED_INT: u32 = 5125;
+const VERTEX_BUFFER: u32 = 34962;
+const INDEX_BUFFER: u32 = 34963;
+
+/// A shape this many of its own sizes from the origin would lose its form in `f32`.
+const FAR: f64 = 1000.0;
+
+#[derive(Default)]
+struct Document {
+    blob: Vec<u8>,
+    views: Vec<Value>,
+    accessors: Vec<Value>,
+    materials: Vec<Value>,
+    slots: BTreeMap<String, usize>,
+    meshes: Vec<Value>,
+    nodes: Vec<Value>,
+}
+
+pub(super) fn write(out: &mut dyn Write, bodies: &[Body]) -> io::Result<()> {
+    let mut document = Document::default();
+    for (name, mesh) in bodies.iter().flat_map(|body| &body.meshes) {
+        document.add_mesh(name, mesh)?;
+    }
+    for (index, (name, hull)) in bodies.iter().flat_map(|body| &body.hulls).enumerate() {
+        document.add_hull(name, hull, index)?;
+    }
+    let Document { blob, views, accessors, materials, meshes, nodes, .. } = document;
+    if nodes.is_empty() || blob.len() > 0xF000_0000 {
+        return Err(io::Error::other("a GLB must hold some geometry, and under 4 GiB of it"));
+    }
+    let mut root = json!({
+        "asset": { "version": "2.0", "generator": "hullsmith" },
+        "scene": 0,
+        "scenes": [{ "nodes": (0..nodes.len()).collect::<Vec<_>>() }],
+        "nodes": nodes,
+        "meshes": meshes,
+        "accessors": accessors,
+        "bufferViews": views,
+        "buffers": [{ "byteLength": blob.len() }],
+    });
+    if !materials.is_empty() {
+        root["materials"] = materials.into();
+    }
+    let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
+    let glb = gltf::Glb { header, json: serde_json::to_vec(&root)?.into(), bin: Some(blob.into()) };
+    glb.to_writer(out).map_err(io::Error::other)
+}
+
+/// Where a node's origin goes.
+fn origin_for(bounds: &Bounds) -> io::Result<Vec3> {
+    if bounds.min.amax().max(bounds.max.amax()) > f32::MAX.into() || bounds.diagonal() < 1e-30 {
+        return Err(io::Error::other("the geometry is too large or too small for the `f32` of a GLB"));
+    }
+    let is_far = bounds.centre().amax() > FAR * bounds.diagonal();
+    Ok(if is_far { bounds.centre().cast::<f32>().cast() } else { Vec3::zeros() })
+}
+
+impl Document {
+    fn add_hull(&mut self, name: &str, hull: &Hull, index: usize) -> io::Result<()> {
+        let origin = origin_for(&Bounds::of(&hull.points()))?;
+        let mut primitive = self.primitive(hull.vertices(), hull.triangles(), &origin);
+        // glTF's colours are linear, which squaring comes near enough to.
+        let [red, green, blue] = colour(index).map(|part| part * part);
+        let look = json!({ "baseColorFactor": [red, green, blue, 1.0], "metallicFactor": 0.0 });
+        primitive["material"] = self.materials.len().into();
+        self.materials.push(json!({ "name": name, "pbrMetallicRoughness": look }));
+        self.add_node(name, vec![primitive], &origin);
+        Ok(())
+    }
+
+    fn add_mesh(&mut self, name: &str, mesh: &Mesh) -> io::Result<()> {
+        let (origin, mut by_slot) = (origin_for(&mesh.bounds())?, BTreeMap::<_, Vec<_>>::new());
+        for index in 0..mesh.triangles().len() as u32 {
+            by_slot.entry(mesh.materials().get(index as usize)).or_default().push(index);
+        }
+        let primitive = |(slot, faces): (Option<&u32>, Vec<u32>)| {
+            let part = mesh.part(faces);
+            let mut primitive = self.primitive(part.positions(), part.triangles(), &origin);
+            for (semantic, channel) in semantics(&part.channels) {
+                let accessor = self.floats(&within_specification(channel), channel.width);
+                primitive["attributes"][semantic] = accessor.into();
+            }
+            if let Some(&slot) = slot {
+                primitive["material"] = self.slot(&mesh.material_names()[slot as usize]).into();
+            }
+            primitive
+        };
+        let primitives = by_slot.into_iter().map(primitive).collect();
+        self.add_node(name, primitives, &origin);
+        Ok(())
+    }
+
+    fn slot(&mut self, name: &str) -> usize {
+        *self.slots.entry(name.into()).or_insert_with(|| {
+            self.materials.push(json!({ "name": name, "pbrMetallicRoughness": { "metallicFactor": 0.0 } }));
+            self.materials.len() - 1
+        })
+    }
+
+    fn add_node(&mut self, name: &str, primitives: Vec<Value>, origin: &Vec3) {
+        let mut node = json!({ "name": name, "mesh": self.meshes.len() });
+        if *origin != Vec3::zeros() {
+            node["translation"] = origin.as_slice().into();
+        }
+        self.nodes.push(node);
+        self.meshes.push(json!({ "name": name, "primitives": primitives }));
+    }
+
+    fn primitive(&mut self, positions: &[[f64; 3]], triangles: &[[u32; 3]], origin: &Vec3) -> Value {
+        let points: Vec<[f32; 3]> =
+            positions.iter().map(|&point| (Vec3::from(point) - origin).cast().into()).collect();
+        let bounds =
+            points.iter().fold(Bounds::EMPTY, |bounds, point| bounds.with(&point.map(f64::from).into()));
+        let positions = self.floats(points.as_flattened(), 3);
+        self.accessors[positions]["min"] = bounds.min.as_slice().into();
+        self.accessors[positions]["max"] = bounds.max.as_slice().into();
+        let words = triangles.as_flattened().iter().map(|index| index.to_le_bytes());
+        let indices = self.accessor(words, 1, UNSIGNED_INT, INDEX_BUFFER);
+        json!({ "attributes": { "POSITION": positions }, "indices": indices })
+    }
+
+    fn floats(&mut self, values: &[f32], width: usize) -> usize {
+        self.accessor(values.iter().map(|value| value.to_le_bytes()), width, FLOAT, VERTEX_BUFFER)
+    }
+
+    fn accessor(
+        &mut self,
+        words: impl Iterator<Item = [u8; 4]>,
+        width: usize,
+        component: u32,
+        target: u32,
+    ) -> usize {
+        let start = self.blob.len();
+        self.blob.extend(words.flatten());
+        let (length, shape) = (self.blob.len() - start, ["SCALAR", "VEC2", "VEC3", "VEC4"][width - 1]);
+        self.accessors.push(json!({
+            "bufferView": self.views.len(), "componentType": component, "count": length / 4 / width, "type": shape,
+        }));
+        self.views.push(json!({ "buffer": 0, "byteOffset": start, "byteLength": length, "target": target }));
+        self.accessors.len() - 1
+    }
+}
+
+/// The channels that glTF can hold, each with its name there. UV sets must be numbered without gaps.
+fn semantics(channels: &[Channel]) -> impl Iterator<Item = (String, &Channel)> {
+    let mut names = super::names::Names::default();
+    channels.iter().filter_map(move |channel| {
+        let others = channels.iter().map(|other| &other.attribute);
+        let semantic = match &channel.attribute {
+            Attribute::Normal => "NORMAL".into(),
+            Attribute::Tangent => "TANGENT".into(),
+            Attribute::Color => "COLOR_0".into(),
+            Attribute::Uv(set) => {
+                format!(
+                    "TEXCOORD_{}",
+                    others.filter(|other| matches!(other, Attribute::Uv(low) if low < set)).count()
+                )
+            }
+            Attribute::Custom(name) => names.unique(&format!("_{}", super::names::plain(name))),
+        };
+        (channel.width <= 4).then_some((semantic, channel))
+    })
+}
+
+/// glTF allows only unit directions, signs of one, and colours from zero to one.
+fn within_specification(channel: &Channel) -> Vec<f32> {
+    let mut values = channel.values.clone();
+    for row in values.chunks_mut(channel.width) {
+        match (&channel.attribute, row) {
+            (Attribute::Normal | Attribute::Tangent, [x, y, z, sign @ ..]) => {
+                let direction = Vec3::from([*x, *y, *z].map(f64::from)).try_normalize(0.0);
+                [*x, *y, *z] = direction.unwrap_or(Vec3::y()).cast().into();
+                sign.iter_mut().for_each(|sign| *sign = sign.signum());
+            }
+            (Attribute::Color, row) => row.iter_mut().for_each(|part| *part = part.clamp(0.0, 1.0)),
+            _ => {}
+        }
+    }
+    values
+}

@@ -1,0 +1,53 @@
+//! Writes MJCF, MuJoCo's format. The hulls are in the file itself, so it can be moved alone.
+
+use std::io::{self, Write};
+
+use super::export::Body;
+use super::palette::colour;
+use crate::geometry::{Vec3, mean};
+use crate::{Export, MassProperties};
+
+/// Numbers with spaces between, as an attribute holds them.
+pub(super) fn spaced<T: std::fmt::Debug>(numbers: impl IntoIterator<Item = T>) -> String {
+    numbers.into_iter().map(|number| format!("{number:?}")).collect::<Vec<_>>().join(" ")
+}
+
+/// The inertia as xx, yy, zz, xy, xz and yz.
+pub(super) fn inertia(mass: &MassProperties, density: f64) -> [f64; 6] {
+    let [[xx, xy, xz], [_, yy, yz], [_, _, zz]] = mass.inertia;
+    // A sheet's or a wire's tensor is at the very edge of what simulators take as physical.
+    let spare = 1e-8 * (xx + yy + zz);
+    [xx + spare, yy + spare, zz + spare, xy, xz, yz].map(|value| value * density)
+}
+
+pub(super) fn write(out: &mut dyn Write, model: &str, bodies: &[Body], export: &Export) -> io::Result<()> {
+    writeln!(out, "<mujoco model=\"{model}\">\n  <asset>")?;
+    for (name, hull) in bodies.iter().flat_map(|body| &body.hulls) {
+        // MuJoCo holds vertices in `f32`, so each hull lies around zero and its geom is moved.
+        let (points, centre) = (hull.points(), mean(&hull.points()));
+        let vertices = spaced(points.iter().flat_map(|point| <[f32; 3]>::from((point - centre).cast())));
+        writeln!(out, "    <mesh name=\"{name}\" vertex=\"{vertices}\"/>")?;
+    }
+    writeln!(out, "  </asset>\n  <worldbody>")?;
+    let mut colours = (0..).map(colour);
+    for Body { name, mass, hulls, .. } in bodies {
+        // MuJoCo has a body of this name already.
+        writeln!(out, "    <body name=\"{name}{}\">", if name == "world" { "_body" } else { "" })?;
+        if export.free_joint {
+            writeln!(out, "      <freejoint/>")?;
+        }
+        let (centre, tensor) = (spaced(mass.center), spaced(inertia(mass, export.density)));
+        let mass = mass.volume * export.density;
+        writeln!(out, "      <inertial pos=\"{centre}\" mass=\"{mass:?}\" fullinertia=\"{tensor}\"/>")?;
+        for ((name, hull), colour) in hulls.iter().zip(&mut colours) {
+            let centre: Vec3 = mean(&hull.points());
+            let (centre, colour) = (spaced(&centre), spaced(colour));
+            writeln!(
+                out,
+                "      <geom name=\"{name}\" type=\"mesh\" mesh=\"{name}\" pos=\"{centre}\" rgba=\"{colour} 1\"/>"
+            )?;
+        }
+        writeln!(out, "    </body>")?;
+    }
+    writeln!(out, "  </worldbody>\n</mujoco>")
+}
