@@ -73,6 +73,24 @@ pub enum Error {
         /// A point of that part.
         near: [f64; 3],
     },
+    /// A chunk does not fit into its asset.
+    #[error("chunk {chunk}: {problem}")]
+    #[non_exhaustive]
+    BadChunk {
+        /// The chunk's index.
+        chunk: usize,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// A bond does not fit into its asset.
+    #[error("bond {bond}: {problem}")]
+    #[non_exhaustive]
+    BadBond {
+        /// The bond's index.
+        bond: usize,
+        /// What is wrong with it.
+        problem: String,
+    },
     /// The [`Control`](crate::Control) was cancelled.
     #[error("cancelled")]
     Cancelled,

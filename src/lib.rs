@@ -18,7 +18,8 @@
 //! tolerance. The mesh may be unwelded, open, inside out, two-sided or self-crossing. The result is
 //! the same on every run, with any number of threads.
 //!
-//! [`slice()`] and [`fracture()`] cut a mesh into closed, textured pieces that have such hulls.
+//! [`slice()`] and [`fracture()`] cut a mesh into closed, textured pieces that have such hulls, and
+//! [`destruct`] binds such pieces into structures that break where they are hit.
 //!
 //! # Features
 //!
@@ -38,6 +39,7 @@ mod setters;
 pub mod cli;
 mod control;
 mod decompose;
+pub mod destruct;
 mod error;
 mod fracture;
 mod geometry;

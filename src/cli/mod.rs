@@ -5,6 +5,7 @@ mod bench;
 mod decompose;
 mod files;
 mod info;
+mod levels;
 mod measure;
 mod options;
 mod pieces;

@@ -6,6 +6,7 @@ use std::time::Instant;
 use clap::{Args, ValueEnum};
 
 use super::files::{FileOptions, about};
+use super::levels::LevelOptions;
 use super::options::{FitOptions, numbers};
 use super::report::{Reporter, counted, short, with_progress};
 use crate::error::require;
@@ -117,8 +118,6 @@ impl Common {
 
 #[derive(Args)]
 pub(super) struct SliceArguments {
-    #[command(flatten)]
-    common: Common,
     /// The points with n·x = D; may be repeated
     #[arg(long, value_name = "NX,NY,NZ,D", value_parser = numbers::<4>, allow_hyphen_values = true, required_unless_present = "rings")]
     plane: Vec<[f64; 4]>,
@@ -128,6 +127,8 @@ pub(super) struct SliceArguments {
     /// Insert edge loops, and leave the mesh in one piece
     #[arg(long, conflicts_with = "colliders")]
     loops_only: bool,
+    #[command(flatten)]
+    common: Common,
     #[command(flatten)]
     fit: FitOptions,
 }
@@ -169,8 +170,6 @@ enum Kind {
 
 #[derive(Args)]
 pub(super) struct FractureArguments {
-    #[command(flatten)]
-    common: Common,
     /// The number of pieces; islands may add to it
     #[arg(long, value_name = "N", default_value_t = 20)]
     pieces: usize,
@@ -192,6 +191,10 @@ pub(super) struct FractureArguments {
     /// With voronoi: a site of your own; may be repeated
     #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true, group = "layout")]
     site: Vec<[f64; 3]>,
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    levels: LevelOptions,
     #[command(flatten)]
     fit: FitOptions,
 }
@@ -215,6 +218,10 @@ impl FractureArguments {
         let params = FractureParams::default().pieces(self.pieces).pattern(self.pattern()?).seed(self.seed);
         let params = params.slice(self.common.params(&self.fit)?);
         params.validate()?;
+        if !self.levels.levels.is_empty() {
+            let Common { mesh, output, files, .. } = &self.common;
+            return self.levels.bake(mesh, output, files, params, reporter);
+        }
         self.common.run(reporter, |mesh, control| fracture_with(mesh, &params, control))
     }
 }

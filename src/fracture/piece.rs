@@ -10,16 +10,16 @@ use crate::{Hull, MassProperties, Mesh};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Piece {
     version: Version,
-    pub(super) origin: Origin,
-    pub(super) mass: MassProperties,
-    pub(super) mesh: Mesh,
-    pub(super) hulls: Vec<Hull>,
+    pub(crate) origin: Origin,
+    pub(crate) mass: MassProperties,
+    pub(crate) mesh: Mesh,
+    pub(crate) hulls: Vec<Hull>,
 }
 
 /// How a piece came to be.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Origin {
+pub(crate) struct Origin {
     /// The diagonal of the first mesh, which tolerances are shares of.
     pub diagonal: f64,
     pub depth: u32,

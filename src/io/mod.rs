@@ -30,6 +30,7 @@ pub use export::Export;
 pub(crate) use export::{COLLIDER_EXTENSIONS, HULL_EXTENSIONS, PIECE_EXTENSIONS};
 pub(crate) use palette::colour;
 
+use crate::destruct::Asset;
 use crate::{Decomposition, Error, Hull, Mesh, Result};
 
 pub(crate) const MESH_EXTENSIONS: [&str; 6] = ["obj", "off", "stl", "ply", "gltf", "glb"];
@@ -63,6 +64,12 @@ impl Fault {
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
         Self::new(error.to_string())
+    }
+}
+
+impl From<serde_json::Error> for Fault {
+    fn from(error: serde_json::Error) -> Self {
+        Self { line: Some(error.line()).filter(|&line| line > 0), cause: error.to_string() }
     }
 }
 
@@ -169,5 +176,27 @@ fn stored_hulls(text: &str) -> Result<Vec<Hull>, Fault> {
     } else {
         serde_json::from_str::<Decomposition>(text).map(|stored| stored.hulls)
     };
-    hulls.map_err(|error| Fault::at(error.line().max(1), error.to_string()))
+    Ok(hulls?)
+}
+
+impl Asset {
+    /// Reads an asset from JSON, and checks it as [`Asset::new`] does.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`], or [`Error::BadFile`] with the cause.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        serde_json::from_str(&text::decode(&read_file(path)?))
+            .map_err(|error| Fault::from(error).in_file(path))
+    }
+
+    /// Writes the asset as JSON. An older file is replaced only once the new one is complete.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`].
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        replace(path.as_ref(), |out| Ok(serde_json::to_writer(out, self)?))
+    }
 }

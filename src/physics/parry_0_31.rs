@@ -25,11 +25,12 @@ pub fn compound(parts: &Decomposition) -> Result<(SharedShape, [f64; 3])> {
 
 pub(super) fn compound_around(hulls: &[Hull], origin: &Vec3) -> Result<SharedShape> {
     require(!hulls.is_empty(), "hulls", "there are none")?;
-    let placed = |hull: &Hull| {
-        let (shape, centre) = polyhedron(hull)?;
-        Ok((Pose::from_translation(narrow(&(Vec3::from(centre) - origin))), SharedShape::new(shape)))
-    };
-    Ok(SharedShape::compound(hulls.iter().map(placed).collect::<Result<_>>()?))
+    Ok(SharedShape::compound(hulls.iter().map(|hull| placed(hull, origin)).collect::<Result<_>>()?))
+}
+
+pub(super) fn placed(hull: &Hull, origin: &Vec3) -> Result<(Pose, SharedShape)> {
+    let (shape, centre) = polyhedron(hull)?;
+    Ok((Pose::from_translation(narrow(&(Vec3::from(centre) - origin))), SharedShape::new(shape)))
 }
 
 /// One hull as a polyhedron, and the point of the mesh that is at its origin.

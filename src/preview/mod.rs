@@ -6,6 +6,7 @@ mod raster;
 
 use std::path::Path;
 
+use crate::destruct::Chunk;
 use crate::error::require;
 use crate::geometry::Bounds;
 use crate::io::{extension, replace};
@@ -53,6 +54,11 @@ impl<'a> Preview<'a> {
     /// Pieces drawn apart, beside their hulls if they have any.
     pub fn of_pieces(pieces: impl IntoIterator<Item = &'a Piece>) -> Self {
         Self::new(Kind::Pieces, pieces.into_iter().map(|piece| (piece.mesh(), piece.hulls())))
+    }
+
+    /// As [`of_pieces`](Self::of_pieces), for chunks.
+    pub fn of_chunks(chunks: impl IntoIterator<Item = &'a Chunk>) -> Self {
+        Self::new(Kind::Pieces, chunks.into_iter().map(|chunk| (&chunk.mesh, &*chunk.hulls)))
     }
 
     /// Meshes where they are, each in a colour of its own.

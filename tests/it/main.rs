@@ -5,6 +5,7 @@ mod batch;
 #[cfg(feature = "cli")]
 mod command;
 mod controls;
+mod destruct;
 #[cfg(feature = "cli")]
 mod exports;
 #[cfg(feature = "formats")]
@@ -20,3 +21,5 @@ mod promises;
 mod shapes;
 #[cfg(feature = "serde")]
 mod stored;
+#[cfg(feature = "rapier-0_36")]
+mod structures;

@@ -1,7 +1,11 @@
-//! Colliders for rapier 0.36.
+//! Colliders, pieces and destructible structures for rapier 0.36.
+
+mod structure;
 
 pub use rapier3d;
-use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle};
+use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, Pose, RigidBody, RigidBodyBuilder, RigidBodyHandle};
+
+pub use structure::{Structure, StructureParams, explode};
 
 use super::parry_0_31::{compound, compound_around, mass_properties, narrow};
 use crate::error::require;
@@ -76,20 +80,23 @@ pub fn replace_body(
     let build = |piece: &Piece| {
         let (collider, center) = piece_collider(piece, density as f32)?;
         let pose = frame * Pose::from_translation(narrow(&(Vec3::from(center) - Vec3::from(origin))));
-        let body = RigidBodyBuilder::dynamic()
-            .pose(pose)
-            .linvel(old.velocity_at_point(pose.translation))
-            .angvel(old.angvel())
-            .linear_damping(old.linear_damping())
-            .angular_damping(old.angular_damping())
-            .gravity_scale(old.gravity_scale())
-            .ccd_enabled(old.is_ccd_enabled());
+        let body =
+            body_like(old).pose(pose).linvel(old.velocity_at_point(pose.translation)).angvel(old.angvel());
         let collider = collider.friction(skin.friction()).restitution(skin.restitution());
         Ok((body, collider.collision_groups(skin.collision_groups()).solver_groups(skin.solver_groups())))
     };
     let built: Vec<_> = pieces.iter().map(build).collect::<Result<_>>()?;
     world.remove_body(body);
     Ok(built.into_iter().map(|(body, collider)| world.insert(body, collider).0).collect())
+}
+
+/// A dynamic body with the damping, gravity and continuous collision of `old`.
+fn body_like(old: &RigidBody) -> RigidBodyBuilder {
+    RigidBodyBuilder::dynamic()
+        .linear_damping(old.linear_damping())
+        .angular_damping(old.angular_damping())
+        .gravity_scale(old.gravity_scale())
+        .ccd_enabled(old.is_ccd_enabled())
 }
 
 fn check_density(density: f32) -> Result<()> {

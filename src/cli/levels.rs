@@ -1,0 +1,94 @@
+//! `hullsmith fracture --levels`: bakes a destructible.
+
+use std::path::Path;
+use std::time::Instant;
+
+use clap::Args;
+
+use super::files::{FileOptions, about};
+use super::options::numbers;
+use super::report::{Reporter, counted, with_progress};
+use crate::destruct::{Anchor, Asset, Destructible, LevelParams};
+use crate::{FractureParams, Preview, Region, Result};
+
+#[derive(Args)]
+#[command(next_help_heading = "Destructibles")]
+pub(super) struct LevelOptions {
+    /// Bake a destructible as .json: the pieces that each chunk breaks into, at each level
+    #[arg(long, value_name = "N,N,...", value_delimiter = ',', conflicts_with_all = ["pieces", "colliders"])]
+    pub levels: Vec<usize>,
+    /// The level of the support chunks, from 1 [default: the last]
+    #[arg(long, value_name = "LEVEL", requires = "levels")]
+    support: Option<usize>,
+    /// Anchor the chunks that reach below this height
+    #[arg(long, value_name = "HEIGHT", requires = "levels", allow_negative_numbers = true)]
+    anchor_below: Option<f64>,
+    /// The direction of that height
+    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, default_value = "0,1,0", allow_hyphen_values = true)]
+    up: [f64; 3],
+    /// Anchor the chunks that reach into a box; may be repeated
+    #[arg(long, value_name = "X0,Y0,Z0,X1,Y1,Z1", value_parser = numbers::<6>, requires = "levels", allow_hyphen_values = true)]
+    anchor_box: Vec<[f64; 6]>,
+}
+
+#[derive(serde::Serialize)]
+struct Row {
+    input: String,
+    chunks: usize,
+    support_chunks: usize,
+    bonds: usize,
+    anchors: usize,
+    actors: usize,
+    seconds: f64,
+}
+
+impl LevelOptions {
+    pub fn bake(
+        &self,
+        input: &Path,
+        output: &Path,
+        files: &FileOptions,
+        fracture: FractureParams,
+        reporter: &Reporter,
+    ) -> Result<()> {
+        let params = LevelParams { levels: self.levels.clone(), support: self.support, fracture };
+        params.validate()?;
+        files.check(input, &[(Some(output), &["json"])])?;
+        let below = self.anchor_below.map(|height| Anchor::Below { up: self.up, height });
+        let inside = |&[x0, y0, z0, x1, y1, z1]: &[f64; 6]| {
+            Anchor::Inside(Region::Box { min: [x0, y0, z0], max: [x1, y1, z1] })
+        };
+        let mut anchors = below.into_iter().chain(self.anchor_box.iter().map(inside));
+
+        let (mesh, start) = (files.units.load(input)?, Instant::now());
+        let asset =
+            with_progress(|control| Asset::from_mesh_with(&mesh, &params, control)).map_err(about(input))?;
+        let asset = anchors.try_fold(asset, |asset, anchor| asset.anchored(&anchor))?;
+        let (supports, anchors) = (
+            asset.chunks().iter().filter(|chunk| chunk.support),
+            asset.bonds().iter().filter(|bond| bond.other.is_none()).count(),
+        );
+        let row = Row {
+            seconds: start.elapsed().as_secs_f64(),
+            input: input.display().to_string(),
+            chunks: asset.chunks().len(),
+            support_chunks: supports.clone().count(),
+            bonds: asset.bonds().len() - anchors,
+            anchors,
+            actors: Destructible::new(&asset).actors().len(),
+        };
+        asset.save(output)?;
+        files.draw(input, Preview::of_chunks(supports))?;
+        reporter.result(&row, || {
+            let counts =
+                [(row.chunks, "chunk"), (row.bonds, "bond"), (row.anchors, "anchor"), (row.actors, "actor")];
+            format!(
+                "{}: {}, {:.3} s",
+                row.input,
+                counts.map(|(count, noun)| counted(count, noun)).join(", "),
+                row.seconds
+            )
+        });
+        Ok(())
+    }
+}

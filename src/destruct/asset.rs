@@ -1,0 +1,218 @@
+//! The tree of chunks and its bonds, checked, with the indices that instances share.
+
+use std::sync::{Arc, OnceLock};
+
+use rstar::primitives::GeomWithData;
+use rstar::{AABB, RTree};
+
+use super::{Bond, BondId, Chunk, ChunkId};
+use crate::error::require;
+use crate::geometry::Bounds;
+use crate::mesh::is_coordinate;
+use crate::{Error, Result};
+
+pub(super) const MAX_CHUNKS: usize = 2_000_000;
+pub(super) const MAX_DEPTH: usize = 32;
+/// The weight of all the support chunks together.
+const FULL_WEIGHT: f64 = (1u64 << 40) as f64;
+
+/// A tree of chunks and the bonds between them. It never changes, and its clones share their data.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(try_from = "Stored<Vec<Chunk>, Vec<Bond>>"))]
+pub struct Asset {
+    chunks: Arc<Vec<Chunk>>,
+    graph: Arc<Graph>,
+}
+
+#[derive(Debug)]
+struct Graph {
+    bonds: Vec<Bond>,
+    nodes: Vec<Node>,
+    centroids: OnceLock<RTree<GeomWithData<[f64; 3], Target>>>,
+}
+
+/// What follows for one chunk from the whole.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Node {
+    pub children: Vec<ChunkId>,
+    pub bonds: Vec<BondId>,
+    /// The support chunks at or under this one.
+    pub supports: usize,
+    /// The volume as a whole number, so that sums of it do not depend on their order.
+    pub weight: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Target {
+    Bond(BondId),
+    Chunk(ChunkId),
+}
+
+impl PartialEq for Asset {
+    fn eq(&self, other: &Self) -> bool {
+        self.chunks == other.chunks && self.bonds() == other.bonds()
+    }
+}
+
+impl Asset {
+    /// An asset of the caller's own chunks and bonds, in any order. Their ids are their places here.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BadChunk`] for a cycle, a bad index, a tree over 32 deep, or a leaf without exactly one
+    /// support chunk at or above it. [`Error::BadBond`] for a bond that does not join support chunks.
+    pub fn new(chunks: Vec<Chunk>, bonds: Vec<Bond>) -> Result<Self> {
+        require(!chunks.is_empty(), "chunks", "there are none")?;
+        check_size(chunks.len())?;
+        Self::sharing(Arc::new(chunks), bonds)
+    }
+
+    fn sharing(chunks: Arc<Vec<Chunk>>, bonds: Vec<Bond>) -> Result<Self> {
+        let mut nodes = tree(&chunks)?;
+        for (index, bond) in bonds.iter().enumerate() {
+            check_bond(bond, &chunks).map_err(|problem| Error::BadBond { bond: index, problem })?;
+            bond.other.iter().chain([&bond.chunk]).for_each(|end| nodes[end.0].bonds.push(BondId(index)));
+        }
+        Ok(Self { chunks, graph: Arc::new(Graph { bonds, nodes, centroids: OnceLock::new() }) })
+    }
+
+    pub(super) fn with_more_bonds(&self, more: Vec<Bond>) -> Result<Self> {
+        Self::sharing(self.chunks.clone(), [self.bonds(), &more].concat())
+    }
+
+    /// The chunks, each at the place that its id names.
+    pub fn chunks(&self) -> &[Chunk] {
+        &self.chunks
+    }
+
+    /// The bonds, each at the place that its id names.
+    pub fn bonds(&self) -> &[Bond] {
+        &self.graph.bonds
+    }
+
+    /// The chunks that `chunk` breaks into. An unknown chunk has none.
+    pub fn children(&self, chunk: ChunkId) -> &[ChunkId] {
+        self.graph.nodes.get(chunk.0).map_or(&[], |node| &node.children)
+    }
+
+    pub(super) fn node(&self, chunk: ChunkId) -> &Node {
+        &self.graph.nodes[chunk.0]
+    }
+
+    pub(super) fn parent(&self, chunk: ChunkId) -> Option<ChunkId> {
+        self.chunks[chunk.0].parent
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = ChunkId> + use<> {
+        (0..self.chunks.len()).map(ChunkId)
+    }
+
+    pub(super) fn supports(&self) -> impl Iterator<Item = ChunkId> {
+        self.ids().filter(|id| self.chunks[id.0].support)
+    }
+
+    /// Builds the index that damage is looked up in, so that the first hit does not pay for it.
+    pub(super) fn centroids(&self) -> &RTree<GeomWithData<[f64; 3], Target>> {
+        self.graph.centroids.get_or_init(|| {
+            let bonds =
+                self.bonds().iter().enumerate().map(|(at, bond)| (bond.centroid, Target::Bond(BondId(at))));
+            let chunks = self.supports().map(|id| (self.chunks[id.0].mass.center, Target::Chunk(id)));
+            RTree::bulk_load(
+                bonds.chain(chunks).map(|(point, target)| GeomWithData::new(point, target)).collect(),
+            )
+        })
+    }
+
+    /// The bonds and support chunks whose centroids are within `bounds`.
+    pub(super) fn within(&self, bounds: &Bounds) -> impl Iterator<Item = ([f64; 3], Target)> {
+        let found =
+            self.centroids().locate_in_envelope(AABB::from_corners(bounds.min.into(), bounds.max.into()));
+        found.map(|item| (*item.geom(), item.data))
+    }
+}
+
+pub(super) fn check_size(chunks: usize) -> Result<()> {
+    if chunks > MAX_CHUNKS {
+        return Err(Error::TooLarge { what: "chunks", count: chunks as u64, limit: MAX_CHUNKS as u64 });
+    }
+    Ok(())
+}
+
+fn tree(chunks: &[Chunk]) -> Result<Vec<Node>> {
+    let bad = |chunk: usize, problem: String| Err(Error::BadChunk { chunk, problem });
+    let mut nodes = vec![Node::default(); chunks.len()];
+    for (index, Chunk { parent, mass, .. }) in chunks.iter().enumerate() {
+        let finite = mass.inertia.as_flattened().iter().chain([&mass.volume]).all(|value| value.is_finite());
+        if !(finite && mass.volume >= 0.0 && mass.center.into_iter().all(is_coordinate)) {
+            return bad(index, "its mass must be finite and not negative".into());
+        }
+        match parent.map(|parent| (parent.0, nodes.get_mut(parent.0))) {
+            Some((_, Some(node))) => node.children.push(ChunkId(index)),
+            Some((parent, None)) => return bad(index, format!("its parent {parent} does not exist")),
+            None => {}
+        }
+    }
+    let line = |start: usize| std::iter::successors(Some(start), |&at| Some(chunks[at].parent?.0));
+    if let Some(deep) = (0..chunks.len()).find(|&index| line(index).nth(MAX_DEPTH).is_some()) {
+        // A walk that is longer than the list has entered a cycle.
+        return match line(deep).nth(chunks.len()) {
+            Some(looped) => bad(looped, "it is its own ancestor".into()),
+            None => bad(deep, format!("it is over {MAX_DEPTH} levels deep")),
+        };
+    }
+    let volume: f64 = chunks.iter().filter(|chunk| chunk.support).map(|chunk| chunk.mass.volume).sum();
+    for (index, chunk) in chunks.iter().enumerate() {
+        match (line(index).skip(1).find(|&above| chunks[above].support), chunk.support) {
+            (Some(above), true) => {
+                return bad(index, format!("it is a support chunk under another, chunk {above}"));
+            }
+            (None, false) if nodes[index].children.is_empty() => {
+                return bad(index, "it is a leaf with no support chunk at or above it".into());
+            }
+            (None, true) => line(index).for_each(|above| nodes[above].supports += 1),
+            _ => {}
+        }
+        nodes[index].weight = 1 + ((chunk.mass.volume / volume).min(1.0) * FULL_WEIGHT).round() as u64;
+    }
+    Ok(nodes)
+}
+
+fn check_bond(bond: &Bond, chunks: &[Chunk]) -> Result<(), String> {
+    for ChunkId(end) in bond.other.iter().chain([&bond.chunk]) {
+        if !chunks.get(*end).ok_or_else(|| format!("its chunk {end} does not exist"))?.support {
+            return Err(format!("its chunk {end} is not a support chunk"));
+        }
+    }
+    if bond.other == Some(bond.chunk) {
+        return Err(format!("it joins chunk {} to itself", bond.chunk.0));
+    }
+    let is_sound = bond.area >= 0.0
+        && bond.area.is_finite()
+        && bond.normal.into_iter().chain(bond.centroid).all(is_coordinate);
+    if is_sound { Ok(()) } else { Err("its numbers must be finite, and its area not negative".into()) }
+}
+
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Stored<Chunks, Bonds> {
+    version: crate::version::Version,
+    chunks: Chunks,
+    bonds: Bonds,
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Asset {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Stored { version: crate::version::Version, chunks: self.chunks(), bonds: self.bonds() }
+            .serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<Stored<Vec<Chunk>, Vec<Bond>>> for Asset {
+    type Error = Error;
+
+    fn try_from(stored: Stored<Vec<Chunk>, Vec<Bond>>) -> Result<Self> {
+        Self::new(stored.chunks, stored.bonds)
+    }
+}

@@ -1,0 +1,225 @@
+//! One structure's health, and how damage splits it.
+
+use super::actors::Actors;
+use super::asset::Target;
+use super::islands::Islands;
+use super::{Actor, ActorId, Asset, BondId, ChunkId, Damage, Event};
+use crate::Result;
+use crate::error::require;
+
+/// One instance of an [`Asset`]. The same hits always give the same actors and events.
+///
+/// A bond breaks at zero health. A chunk at zero health breaks into its children, each an actor,
+/// once it is a support chunk or under one, and is alone and not anchored.
+#[derive(Clone, Debug)]
+pub struct Destructible {
+    pub(super) asset: Asset,
+    pub(super) bond_health: Vec<f32>,
+    pub(super) chunk_health: Vec<f32>,
+    pub(super) actors: Actors,
+}
+
+impl Destructible {
+    /// An instance with a health of one everywhere, and an actor for each island of the asset.
+    pub fn new(asset: &Asset) -> Self {
+        Self::with_health(asset, vec![1.0; asset.bonds().len()], vec![1.0; asset.chunks().len()])
+    }
+
+    pub(super) fn with_health(asset: &Asset, bond_health: Vec<f32>, chunk_health: Vec<f32>) -> Self {
+        asset.centroids();
+        let mut this = Self { asset: asset.clone(), bond_health, chunk_health, actors: Actors::new(asset) };
+        let (first, supports) = (ActorId(0), asset.supports().collect::<Vec<_>>());
+        let shown = this.actors.all[&first].shown.clone();
+        this.actors.all.insert(first, Actor { shown, ..this.figures(&supports) });
+        this.settle(first, supports);
+        _ = this.actors.report();
+        this
+    }
+
+    /// The asset that this is an instance of.
+    pub fn asset(&self) -> &Asset {
+        &self.asset
+    }
+
+    /// The actors, oldest first.
+    pub fn actors(&self) -> impl ExactSizeIterator<Item = (ActorId, &Actor)> {
+        self.actors.all.iter().map(|(id, actor)| (*id, actor))
+    }
+
+    /// One actor, unless it is gone.
+    pub fn actor(&self, id: ActorId) -> Option<&Actor> {
+        self.actors.all.get(&id)
+    }
+
+    /// The health of each bond.
+    pub fn bond_health(&self) -> &[f32] {
+        &self.bond_health
+    }
+
+    /// The health of each chunk.
+    pub fn chunk_health(&self) -> &[f32] {
+        &self.chunk_health
+    }
+
+    /// Makes a bond stronger or weaker.
+    ///
+    /// # Errors
+    ///
+    /// If the bond does not exist or is broken, or `health` is not positive and finite.
+    pub fn set_bond_health(&mut self, bond: BondId, health: f32) -> Result<()> {
+        set_health(self.bond_health.get_mut(bond.0), "bond", health)
+    }
+
+    /// Makes a chunk stronger or weaker.
+    ///
+    /// # Errors
+    ///
+    /// If the chunk does not exist or has no health left, or `health` is not positive and finite.
+    pub fn set_chunk_health(&mut self, chunk: ChunkId, health: f32) -> Result<()> {
+        set_health(self.chunk_health.get_mut(chunk.0), "chunk", health)
+    }
+
+    /// Hits one actor, in the asset's frame. Of what it splits into, the largest by volume keeps its id.
+    pub fn damage(&mut self, id: ActorId, damage: &Damage) -> Vec<Event> {
+        let Some(actor) = self.actor(id) else { return Vec::new() };
+        let (was_anchored, first_new) = (actor.is_anchored(), self.actors.next);
+        let mut seeds = Vec::new();
+        for (point, target) in self.targets(id, actor, damage) {
+            let health = match target {
+                Target::Bond(bond) => &mut self.bond_health[bond.0],
+                Target::Chunk(chunk) => &mut self.chunk_health[chunk.0],
+            };
+            let was_whole = *health > 0.0;
+            *health = (*health - damage.at(point)).max(0.0);
+            if let (Target::Bond(bond), true) = (target, was_whole && *health == 0.0) {
+                let bond = &self.asset.bonds()[bond.0];
+                match bond.other {
+                    Some(other) => seeds.extend([bond.chunk, other]),
+                    None => _ = self.actors.all.entry(id).and_modify(|actor| actor.anchors -= 1),
+                }
+            }
+        }
+        self.settle(id, seeds);
+        let created =
+            self.actors.all.range(first_new..).map(|(&actor, _)| Event::Created { actor, from: id });
+        let mut events: Vec<Event> = created.collect();
+        events.extend(self.actors.report());
+        events.extend(
+            (was_anchored && !self.actors.all[&id].is_anchored()).then_some(Event::Loosened { actor: id }),
+        );
+        events
+    }
+
+    /// Hits every actor as if none had moved.
+    pub fn damage_all(&mut self, damage: &Damage) -> Vec<Event> {
+        let ids: Vec<ActorId> = self.actors.all.keys().copied().collect();
+        ids.into_iter().flat_map(|id| self.damage(id, damage)).collect()
+    }
+
+    /// Takes an actor out, as debris that is no longer wanted.
+    pub fn remove(&mut self, id: ActorId) -> Vec<Event> {
+        let Some(actor) = self.actors.all.remove(&id) else { return Vec::new() };
+        actor.shown.into_iter().for_each(|chunk| self.actors.show(chunk, None));
+        self.actors.report().chain([Event::Removed { actor: id }]).collect()
+    }
+
+    /// The actor's bonds and chunks that `damage` may reach, each with its centroid.
+    fn targets(&self, id: ActorId, actor: &Actor, damage: &Damage) -> Vec<([f64; 3], Target)> {
+        if let Some(chunk) = self.loose_chunk(actor) {
+            return vec![(self.asset.chunks()[chunk.0].mass.center, Target::Chunk(chunk))];
+        }
+        let chunk_of = |target: Target| match target {
+            Target::Bond(bond) => self.asset.bonds()[bond.0].chunk,
+            Target::Chunk(chunk) => chunk,
+        };
+        self.asset
+            .within(&damage.bounds())
+            .filter(|&(_, target)| self.actors.owners[chunk_of(target).0] == id)
+            .collect()
+    }
+
+    /// The support chunk, or part of one, that is all of an actor that nothing holds.
+    fn loose_chunk(&self, actor: &Actor) -> Option<ChunkId> {
+        let shown = *actor.shown.first().filter(|_| actor.supports <= 1 && !actor.is_anchored())?;
+        let is_above =
+            |chunk: &ChunkId| self.asset.node(*chunk).supports > 0 && !self.asset.chunks()[chunk.0].support;
+        std::iter::successors(Some(shown), |&chunk| self.asset.children(chunk).first().copied())
+            .find(|chunk| !is_above(chunk))
+    }
+
+    /// An actor of these support chunks, which shows nothing yet.
+    fn figures(&self, supports: &[ChunkId]) -> Actor {
+        let nodes = supports.iter().map(|&chunk| self.asset.node(chunk));
+        let anchors =
+            |bond: &&BondId| self.asset.bonds()[bond.0].other.is_none() && self.bond_health[bond.0] > 0.0;
+        Actor {
+            shown: Default::default(),
+            supports: supports.len(),
+            weight: nodes.clone().map(|node| node.weight).sum(),
+            anchors: nodes.flat_map(|node| &node.bonds).filter(anchors).count(),
+        }
+    }
+
+    /// Splits the actor into the islands around `seeds`, and breaks the loose chunks that are spent.
+    fn settle(&mut self, id: ActorId, seeds: Vec<ChunkId>) {
+        let mut waiting = vec![id];
+        for (figures, supports) in self.smaller_islands(id, seeds) {
+            self.actors.all.entry(id).and_modify(|rest| {
+                rest.supports -= figures.supports;
+                rest.weight -= figures.weight;
+                rest.anchors -= figures.anchors;
+            });
+            let new = self.actors.add(figures);
+            self.actors.hand_over(&self.asset, &supports, new);
+            waiting.push(new);
+        }
+        while let Some(id) = waiting.pop() {
+            let spent =
+                self.loose_chunk(&self.actors.all[&id]).filter(|chunk| self.chunk_health[chunk.0] == 0.0);
+            let children = spent.map_or(&[][..], |chunk| self.asset.children(chunk));
+            let weight = |child: ChunkId| self.asset.node(child).weight;
+            let (Some(spent), Some(&largest)) =
+                (spent, children.iter().rev().max_by_key(|&&child| weight(child)))
+            else {
+                continue;
+            };
+            self.actors.open(&self.asset, spent);
+            for &child in children {
+                let owner = if child == largest { id } else { self.actors.add(Actor::default()) };
+                self.actors.show(child, Some(owner));
+                self.actors
+                    .all
+                    .entry(owner)
+                    .and_modify(|actor| (actor.supports, actor.weight) = (0, weight(child)));
+                waiting.push(owner);
+            }
+        }
+    }
+
+    /// All the actor's islands but the heaviest.
+    fn smaller_islands(&self, id: ActorId, seeds: Vec<ChunkId>) -> Vec<(Actor, Vec<ChunkId>)> {
+        let mut search = Islands::new(&self.asset, &self.bond_health, seeds);
+        let weighed = |supports: Vec<ChunkId>| (self.figures(&supports), supports);
+        let mut islands: Vec<_> = search.until(1).into_iter().map(weighed).collect();
+        let rest =
+            self.actors.all[&id].weight - islands.iter().map(|(figures, _)| figures.weight).sum::<u64>();
+        if let Some(heaviest) = (0..islands.len()).rev().max_by_key(|&at| islands[at].0.weight)
+            && islands[heaviest].0.weight > rest
+        {
+            islands.remove(heaviest);
+            islands.extend(search.until(0).into_iter().map(weighed));
+        }
+        islands
+    }
+}
+
+fn set_health(slot: Option<&mut f32>, name: &'static str, health: f32) -> Result<()> {
+    require(health > 0.0 && health.is_finite(), "health", "must be positive and finite")?;
+    require(
+        slot.as_ref().is_some_and(|slot| **slot > 0.0),
+        name,
+        "it must exist, and have some health left",
+    )?;
+    slot.into_iter().for_each(|slot| *slot = health);
+    Ok(())
+}
