@@ -61,7 +61,9 @@ pub use control::Control;
 #[cfg(feature = "stages")]
 #[doc(hidden)]
 pub use decompose::for_each_stage;
-pub use decompose::{Decomposition, Effort, Engine, Length, Params, Region, decompose, decompose_with};
+pub use decompose::{
+    Decomposition, Effort, Engine, Length, Method, Params, Region, decompose, decompose_with,
+};
 pub use error::{Error, Result};
 pub use fracture::{
     FractureParams, Fracturer, Pattern, Piece, SliceParams, fracture, fracture_with, slice, slice_with,

@@ -77,7 +77,7 @@ impl Probe {
 pub fn measure(mesh: &Mesh, hulls: &[Hull], params: &Params) -> Result<Measurement> {
     require(!hulls.is_empty(), "hulls", "there are none")?;
 
-    let (solid, frame) = Solid::of(mesh, &mesh.bounds(), params.cavities(), SPACING, 0.5);
+    let (solid, frame) = Solid::of(mesh, &mesh.bounds(), params.inside(), SPACING, 0.5);
     let local: Vec<Hull> = hulls.iter().map(|hull| hull.clone().mapped(|point| frame.local(point))).collect();
     let probe = |hull: &Hull| Probe {
         bounds: Bounds::of(&hull.points()).grown(EPSILON),

@@ -167,6 +167,18 @@ pub fn sheet(rows: usize, columns: usize, at: impl Fn(usize, usize) -> Point) ->
     Shape::from_quads((0..rows * columns).map(quad))
 }
 
+/// Rolling hills over a square of side 20, facing up, in `2 × steps²` triangles.
+pub fn terrain(steps: usize) -> Shape {
+    sheet(steps, steps, |row, column| {
+        let [z, x] = [row, column].map(|step| 20.0 * step as f64 / steps as f64 - 10.0);
+        Point::new(x, terrain_height(x, z), z)
+    })
+}
+
+pub fn terrain_height(x: f64, z: f64) -> f64 {
+    (0.7 * x).sin() * (0.6 * z).cos() + 0.3 * (1.7 * x + 1.1 * z).sin()
+}
+
 fn circle(step: usize, steps: usize) -> (f64, f64) {
     (TAU * (step % steps) as f64 / steps as f64).sin_cos()
 }

@@ -9,11 +9,13 @@ use rayon::prelude::*;
 use super::batch::BatchOptions;
 use super::files::{FileOptions, about};
 use super::options::FitOptions;
-use super::report::{Reporter, counted, short, with_progress};
+use super::report::{Reporter, SURFACE_HINT, counted, short, with_progress};
 use crate::error::require;
 use crate::geometry::Bounds;
 use crate::io::HULL_EXTENSIONS;
-use crate::{Control, Decomposition, Error, MassProperties, Mesh, Params, Preview, Result, decompose_with};
+use crate::{
+    Control, Decomposition, Error, MassProperties, Mesh, Method, Params, Preview, Result, decompose_with,
+};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -54,6 +56,8 @@ pub(super) struct Row {
     pub diagonal: f64,
     #[serde(flatten)]
     pub mass: MassProperties,
+    /// Whether the mesh was taken as a solid, and hardly is one.
+    pub encloses_little: bool,
     pub seconds: f64,
 }
 
@@ -70,6 +74,9 @@ impl Row {
         }
         if !self.within_tolerance {
             line += "; the tolerance needs more hulls than --max-hulls allows";
+        }
+        if self.encloses_little {
+            line += SURFACE_HINT;
         }
         line
     }
@@ -112,6 +119,11 @@ pub(super) fn timed(
         within_tolerance: all.iter().all(Decomposition::within_tolerance),
         margin: largest(Decomposition::margin),
         diagonal: objects.iter().fold(Bounds::EMPTY, |all, (_, mesh)| all.union(&mesh.bounds())).diagonal(),
+        encloses_little: params.method == Method::Solid
+            && objects
+                .iter()
+                .zip(&all)
+                .all(|((_, mesh), parts)| mesh.encloses_little(parts.mass_properties().volume)),
         mass: MassProperties::sum(all.iter().map(Decomposition::mass_properties)),
     };
     Ok((all, row))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::files::Units;
-use super::report::{Reporter, counted, short};
+use super::report::{Reporter, SURFACE_HINT, counted, short};
 use crate::{MeshInfo, Result};
 
 #[derive(Args)]
@@ -23,24 +23,28 @@ struct Row {
     #[serde(flatten)]
     info: MeshInfo,
     volume: f64,
+    encloses_little: bool,
 }
 
 impl Row {
     fn of(path: &Path, units: &Units) -> Result<Self> {
         let mesh = units.load(path)?;
+        let volume = mesh.mass_properties().volume;
         Ok(Self {
             input: path.display().to_string(),
             info: mesh.info(),
-            volume: mesh.mass_properties().volume,
+            volume,
+            encloses_little: mesh.encloses_little(volume),
         })
     }
 
     fn summary(&self) -> String {
-        let Self { input, info, volume } = self;
+        let Self { input, info, volume, encloses_little } = self;
+        let hint = if *encloses_little { SURFACE_HINT } else { "" };
         let size = [0, 1, 2].map(|axis| short(info.bounds[1][axis] - info.bounds[0][axis])).join(" × ");
         let counts = [(info.triangles, "triangle"), (info.shells, "shell"), (info.open_edges, "open edge")];
         let counts = counts.map(|(count, noun)| counted(count, noun)).join(", ");
-        format!("{input}: {size}, {counts}, area {}, volume {}", short(info.area), short(*volume))
+        format!("{input}: {size}, {counts}, area {}, volume {}{hint}", short(info.area), short(*volume))
     }
 }
 

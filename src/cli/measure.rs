@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::files::Units;
 use super::report::{Reporter, counted, short};
-use crate::{Error, Hull, Params, Result, measure};
+use crate::{Error, Hull, Method, Params, Result, measure};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -17,6 +17,9 @@ pub(super) struct Arguments {
     /// Count sealed cavities as empty
     #[arg(long)]
     keep_cavities: bool,
+    /// What the hulls stand for: solid or surface
+    #[arg(long, default_value = "solid")]
+    method: Method,
     #[command(flatten)]
     units: Units,
 }
@@ -24,8 +27,9 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(&self, reporter: &Reporter) -> Result<()> {
         let (mesh, hulls) = (self.units.load(&self.mesh)?, Hull::load_all(&self.hulls)?);
-        let found = measure(&mesh, &hulls, &Params::default().keep_cavities(self.keep_cavities))
-            .map_err(|error| Error::bad_file(&self.hulls, error.to_string()))?;
+        let found =
+            measure(&mesh, &hulls, &Params::default().keep_cavities(self.keep_cavities).method(self.method))
+                .map_err(|error| Error::bad_file(&self.hulls, error.to_string()))?;
         reporter.result(&found, || {
             let [excess, missing] = [found.excess, found.missing]
                 .map(|length| format!("{} ({:.2}%)", short(length), 100.0 * length / found.diagonal));

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::{Effort, Length, Params, Region};
+use crate::{Effort, Length, Method, Params, Region};
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Fit")]
@@ -10,6 +10,12 @@ pub(super) struct FitOptions {
     /// How far a hull may reach from the mesh: 2% of its diagonal, or 0.005 in its units
     #[arg(short, long, default_value = "2%", value_name = "DISTANCE")]
     tolerance: Length,
+    /// What the hulls stand for: solid, or surface for terrain, rooms and shells
+    #[arg(long, default_value = "solid")]
+    method: Method,
+    /// With surface: the depth of a body behind the front faces
+    #[arg(long, value_name = "DISTANCE")]
+    thickness: Option<Length>,
     /// The most hulls; this wins over the tolerance
     #[arg(long, value_name = "N")]
     max_hulls: Option<usize>,
@@ -58,6 +64,7 @@ impl FitOptions {
     pub fn params(&self) -> crate::Result<Params> {
         let mut params = Params::default().tolerance(self.tolerance).effort(self.effort);
         params = params.keep_cavities(self.keep_cavities).disjoint(self.disjoint);
+        (params.method, params.thickness) = (self.method, self.thickness);
         params.max_hulls = self.max_hulls;
         params.max_vertices = self.max_vertices.unwrap_or(params.max_vertices);
         params.max_polygons = self.max_polygons;

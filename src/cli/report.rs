@@ -10,6 +10,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::{BAD_INPUT, BAD_USAGE};
 use crate::{Control, Error};
 
+pub(super) const SURFACE_HINT: &str = "; it encloses little, so `--method surface` may suit it";
+
 pub(super) struct Reporter {
     pub json: bool,
     status: AtomicU8,

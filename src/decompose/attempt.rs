@@ -6,9 +6,10 @@ use rayon::prelude::*;
 use super::cluster::{Cluster, merit};
 use super::plan::Plan;
 use super::{
-    dissolve::dissolve, exact::may_fit_exactly, finish::hulls_of, gauge::Gauge, job::Job, merge::merge,
+    dissolve::dissolve, exact::may_fit_exactly, finish::Finished, finish::hulls_of, gauge::Gauge, job::Job,
+    merge::merge,
 };
-use super::{part::Part, piece::Piece, recut::recut, split::split, walls::walls};
+use super::{part::Part, piece::Piece, recut::recut, split::split_parts, surface::grow, walls::walls};
 use crate::geometry::{Frame, Vec3};
 use crate::hull::Hull;
 use crate::solid::NARROW_MISS;
@@ -38,9 +39,17 @@ impl Failure {
 
 pub(super) struct Fit {
     pub hulls: Vec<Hull>,
+    /// The same with their bodies, if the job asks for those.
+    backed: Vec<Hull>,
     /// The hulls are proved to be within this of the solid.
     pub limit: f64,
     pub within_tolerance: bool,
+}
+
+impl Fit {
+    pub fn into_hulls(self) -> Vec<Hull> {
+        if self.backed.is_empty() { self.hulls } else { self.backed }
+    }
 }
 
 pub(super) fn fit(job: &Job, max_hulls: Option<usize>) -> Result<Fit, Failure> {
@@ -60,7 +69,10 @@ fn search(job: &Job, whole: &Part, most_cuts: usize) -> Option<Vec<Cluster>> {
         |index: usize| (job.with_plan(if index == 0 { job.plan } else { job.plan.varied(rng) }), rng.fork());
     let starts: Vec<_> = (0..job.plan.starts).map(start).collect();
     let run = |(job, mut rng): (Job, Rng)| {
-        let clusters = split(&job, whole.clone(), most_cuts, &mut rng)?;
+        // Only cuts leave the planes that keep hulls apart, or an exact fit.
+        let grows = job.is_surface() && !job.disjoint && !job.flats_only;
+        let parts = if grows { grow(&job)? } else { vec![whole.clone()] };
+        let clusters = split_parts(&job, parts, most_cuts, &mut rng)?;
         job.control.reach(0.35).ok()?;
         let clusters = merge(&job, clusters);
         job.control.reach(0.45).ok()?;
@@ -89,8 +101,14 @@ pub(super) fn finish(job: &Job, clusters: Option<Vec<Cluster>>) -> Result<Fit, F
     // Collecting first makes the failure that is reported the same on every run.
     let hulls: Result<Vec<_>, Vec3> = finished.collect::<Vec<_>>().into_iter().collect();
     job.control.reach(0.95).map_err(|_| Failure::GaveUp)?;
-    let hulls = hulls.map_err(Failure::CapsTooTight)?.into_iter().flatten().collect();
-    Ok(Fit { hulls, limit: job.gauge.limit, within_tolerance: true })
+    let finished = hulls.map_err(Failure::CapsTooTight)?.into_iter().flatten();
+    let (hulls, backed): (_, Vec<_>) = finished.map(|Finished { hull, backed }| (hull, backed)).unzip();
+    Ok(Fit {
+        hulls,
+        backed: backed.into_iter().flatten().collect(),
+        limit: job.gauge.limit,
+        within_tolerance: true,
+    })
 }
 
 /// An exact fit with at most `count` hulls, if cutting along flat faces finds one.

@@ -1,6 +1,7 @@
 //! What a job needs in memory, estimated before any of it is taken.
 
 use super::Params;
+use crate::error::require;
 use crate::solid::COARSEST_SPACING;
 use crate::{Error, Result};
 
@@ -48,6 +49,13 @@ pub(super) fn check(params: &Params, triangles: usize, finest: f64, diagonal: f6
             count: (fixed + least) as u64,
             limit: params.memory_limit,
         });
+    }
+    for (name, length) in [("thickness", params.thickness), ("margin", params.margin)] {
+        require(
+            length.is_none_or(|length| length.share_of(diagonal) <= 10.0),
+            name,
+            "must be at most ten times the mesh's diagonal",
+        )?;
     }
     let allowed = (PIECE_BYTES / spare).max(FINEST);
     // The slack lets the figure in the message pass when it is given back.

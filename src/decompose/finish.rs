@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::gauge::Verdict;
 use super::job::Job;
+use super::surface::backed;
 use super::{part::Part, piece::Cut};
 use crate::geometry::{Axes, Bounds, HalfSpace, Vec3};
 use crate::hull::{Face, Hull, Simplifier, thickened, widen_wire};
@@ -17,7 +18,8 @@ const TRIMS: usize = 12;
 pub(super) fn hull_of(job: &Job, part: &Part, walls: &[HalfSpace], proof: &[Face]) -> Result<Hull, Vec3> {
     let points = part.points();
     let (axes, mut trouble) = (Axes::of_points(&points), points[0]);
-    let mut points = thickened(points, &axes, job.thickness);
+    let mut points =
+        thickened(points, &axes, job.thickness, job.is_surface().then(|| part.front()).flatten());
     if points.len() > job.caps.vertices {
         widen_wire(&mut points, &axes, job.thickness);
     }
@@ -61,14 +63,24 @@ fn excesses(job: &Job, hull: &Hull) -> Vec<Excess> {
     found
 }
 
+pub(super) struct Finished {
+    pub hull: Hull,
+    /// The hull with a body behind it, if the job asks for one.
+    pub backed: Option<Hull>,
+}
+
 /// As few hulls as `part` needs: one, unless the caps or a narrow miss force a cut.
 pub(super) fn hulls_of(
     job: &Job,
     part: &Part,
     walls: &[HalfSpace],
     proof: &[Face],
-) -> Result<Vec<Hull>, Vec3> {
-    let trouble = match hull_of(job, part, walls, proof) {
+) -> Result<Vec<Finished>, Vec3> {
+    let finished = |hull: Hull| match job.backing > 0.0 {
+        true => backed(job, part, proof, hull).map(|[hull, body]| Finished { hull, backed: Some(body) }),
+        false => Ok(Finished { hull, backed: None }),
+    };
+    let trouble = match hull_of(job, part, walls, proof).and_then(finished) {
         Ok(hull) => return Ok(vec![hull]),
         Err(trouble) => trouble,
     };

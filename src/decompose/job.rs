@@ -5,6 +5,7 @@ use super::{Length, Params, Region, gauge::Gauge, part::Part, plan::Plan, wrap::
 use crate::Control;
 use crate::geometry::{Bounds, Frame, HalfSpace, Vec3};
 use crate::hull::Caps;
+use crate::mesh::Inside;
 use crate::solid::{SHEET_THICKNESS, Solid, Zone};
 
 #[derive(Clone)]
@@ -23,6 +24,8 @@ pub(super) struct Job<'a> {
     pub flats_only: bool,
     /// What a hull is given where it would be flat.
     pub thickness: f64,
+    /// The depth of the body that each hull gets after the fit, or zero.
+    pub backing: f64,
 }
 
 impl<'a> Job<'a> {
@@ -46,6 +49,7 @@ impl<'a> Job<'a> {
         Self {
             thickness: SHEET_THICKNESS.min(0.25 * gauge.finest()),
             gauge,
+            backing: params.thickness.map_or(0.0, |thickness| thickness.share_of(frame.scale)),
             control,
             plan: Plan::of(params.effort),
             caps: params.caps(),
@@ -56,6 +60,10 @@ impl<'a> Job<'a> {
             flats_only: false,
             fences: Vec::new(),
         }
+    }
+
+    pub fn is_surface(&self) -> bool {
+        self.gauge.solid.inside == Inside::Nothing
     }
 
     pub fn with_plan(&self, plan: Plan) -> Self {

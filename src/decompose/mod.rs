@@ -30,12 +30,13 @@ mod split;
 #[cfg(feature = "stages")]
 mod stages;
 mod star;
+mod surface;
 mod walls;
 mod within;
 mod wrap;
 
 pub use engine::Engine;
-pub use params::{Effort, Length, Params, Region};
+pub use params::{Effort, Length, Method, Params, Region};
 pub use result::Decomposition;
 use rustc_hash::FxHashMap;
 #[cfg(feature = "stages")]
@@ -99,7 +100,7 @@ fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition>
     budget::check(params, mesh.triangles().len(), finest, diagonal)?;
 
     let (spacing, range) = (budget::spacing(params, limit), budget::range(params, limit));
-    let (solid, frame) = Solid::of(mesh, &bounds, params.cavities(), spacing, range);
+    let (solid, frame) = Solid::of(mesh, &bounds, params.inside(), spacing, range);
     control.reach(0.1)?;
 
     let job = Job::new(params, &solid, &frame, control);
@@ -107,10 +108,10 @@ fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition>
         let fit = attempt::fit(&job, params.max_hulls)?;
         Ok((solid.deviation(&fit.hulls, ERROR_PRECISION * limit.min(0.02), fit.limit), fit))
     };
-    let (fit, moments) = rayon::join(fit_and_error, || solid.moments(job.thickness));
-    let (error, Fit { hulls, within_tolerance, .. }) =
+    let (fit, moments) = rayon::join(fit_and_error, || solid.moments(job.thickness.max(job.backing)));
+    let (error, fit @ Fit { within_tolerance, .. }) =
         fit.map_err(|failure: Failure| failure.in_world(&frame))?;
-    let mut hulls = grown(&job.caps, hulls, params, &frame)?;
+    let mut hulls = grown(&job.caps, fit.into_hulls(), params, &frame)?;
     hulls.sort_by_cached_key(|hull| std::cmp::Reverse(hull.volume().to_bits()));
     control.reach(1.0)?;
     let hulls = in_world(hulls, mesh, &frame);
@@ -124,6 +125,8 @@ fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition>
         },
         within_tolerance: within_tolerance || error <= finest,
         margin: params.margin.map_or(0.0, |margin| margin.resolve(diagonal)),
+        method: params.method,
+        thickness: params.thickness.map_or(0.0, |thickness| thickness.resolve(diagonal)),
         sheet_thickness: job.thickness * diagonal,
         mass: moments.in_world(&frame),
         hulls,

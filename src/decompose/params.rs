@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::error::require;
 use crate::geometry::Bounds;
 use crate::hull::Caps;
-use crate::mesh::Cavities;
+use crate::mesh::Inside;
 use crate::{Error, Result};
 
 /// A distance, either absolute or in proportion to the mesh.
@@ -95,6 +95,30 @@ impl FromStr for Effort {
     }
 }
 
+/// What the hulls stand for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum Method {
+    /// The mesh and what it encloses.
+    #[default]
+    Solid,
+    /// The triangles alone, as of terrain, a room or a sheet-metal shell.
+    Surface,
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text {
+            "solid" => Ok(Self::Solid),
+            "surface" => Ok(Self::Surface),
+            _ => Err(Error::argument("method", format!("`{text}` is not solid or surface"))),
+        }
+    }
+}
+
 /// A part of space, in the mesh's frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
@@ -158,6 +182,11 @@ pub struct Params {
     version: crate::version::Version,
     /// How far any point of a hull may be from the solid. By default 2% of the diagonal.
     pub tolerance: Length,
+    /// Whether the hulls stand for a solid, as by default, or for a surface.
+    pub method: Method,
+    /// With [`Method::Surface`], the depth of a body behind each hull's front. It is not part of the
+    /// error, and cannot be combined with `disjoint`.
+    pub thickness: Option<Length>,
     /// The most hulls. This is the only cap that can win over the tolerance.
     pub max_hulls: Option<usize>,
     /// The most vertices in a hull, at least 4. By default 64.
@@ -192,6 +221,8 @@ impl Default for Params {
         Self {
             version: crate::version::Version,
             tolerance: Length::Relative(0.02),
+            method: Method::Solid,
+            thickness: None,
             max_hulls: None,
             max_vertices: 64,
             max_polygons: None,
@@ -213,7 +244,7 @@ impl Params {
     setters! {
         tolerance: Length, max_hulls: usize, max_vertices: usize, max_polygons: usize, max_face_vertices: usize,
         keep_cavities: bool, effort: Effort, disjoint: bool, margin: Length, alpha: f64, beta: f64,
-        resolution: usize, memory_limit: u64,
+        resolution: usize, memory_limit: u64, method: Method, thickness: Length,
     }
 
     /// Adds a region in which `tolerance` holds, if it is finer than the general one.
@@ -233,7 +264,13 @@ impl Params {
         super::budget::check(self, 0, self.finest(diagonal), diagonal)?;
         let fixed = |length: Length| Length::Absolute(length.resolve(diagonal));
         let regions = self.regions.iter().map(|&(region, tolerance)| (region, fixed(tolerance))).collect();
-        Ok(Self { tolerance: fixed(self.tolerance), margin: self.margin.map(fixed), regions, ..self.clone() })
+        Ok(Self {
+            tolerance: fixed(self.tolerance),
+            margin: self.margin.map(fixed),
+            thickness: self.thickness.map(fixed),
+            regions,
+            ..self.clone()
+        })
     }
 
     /// The finest tolerance anywhere, as a share of `diagonal`.
@@ -244,8 +281,12 @@ impl Params {
             .fold(self.limit(diagonal), f64::min)
     }
 
-    pub(crate) fn cavities(&self) -> Cavities {
-        if self.keep_cavities { Cavities::Keep } else { Cavities::Fill }
+    pub(crate) fn inside(&self) -> Inside {
+        match (self.method, self.keep_cavities) {
+            (Method::Surface, _) => Inside::Nothing,
+            (Method::Solid, true) => Inside::WithCavities,
+            (Method::Solid, false) => Inside::Filled,
+        }
     }
 
     pub(crate) fn caps(&self) -> Caps {
@@ -279,6 +320,20 @@ impl Params {
                 "margin",
                 "would make disjoint hulls overlap; choose one of the two",
             )?;
+        }
+        if let Some(thickness) =
+            self.thickness.map(|thickness| thickness.resolve(1.0)).filter(|&depth| depth != 0.0)
+        {
+            require(
+                thickness > 0.0 && thickness.is_finite(),
+                "thickness",
+                "must be finite and not negative",
+            )?;
+            require(self.method == Method::Surface, "thickness", "needs the surface method")?;
+            require(!self.disjoint, "thickness", "would make disjoint hulls overlap; choose one of the two")?;
+            let has_room =
+                self.max_vertices >= 8 && self.caps().polygons >= 6 && self.caps().face_vertices >= 4;
+            require(has_room, "thickness", "needs caps that allow a box")?;
         }
         for (region, tolerance) in &self.regions {
             region.validate()?;

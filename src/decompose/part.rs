@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::piece::{Cut, Piece};
-use crate::geometry::{Bounds, DisjointSets, EPSILON, HalfSpace, Vec3};
+use crate::geometry::{Bounds, DisjointSets, EPSILON, HalfSpace, Vec3, area_vector, unit};
 use crate::hull::Cloud;
 use crate::mesh::Sample;
 use crate::solid::Solid;
@@ -58,6 +58,14 @@ impl Part {
     /// The area of the solid's surface that the part holds.
     pub fn area(&self) -> f64 {
         self.pieces.iter().map(|piece| piece.area()).sum()
+    }
+
+    /// The way that the part's triangles face, unless some face against it.
+    pub fn front(&self) -> Option<Vec3> {
+        let front = unit(self.triangles().map(|corners| area_vector(&corners)).sum());
+        let against: f64 =
+            self.triangles().map(|corners| (-area_vector(&corners).dot(&front)).max(0.0)).sum();
+        (front != Vec3::zeros() && against < 0.1 * self.area()).then_some(front)
     }
 
     /// About `count` points, spread evenly over that surface.

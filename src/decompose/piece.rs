@@ -54,6 +54,11 @@ impl Piece {
         Self::new(surface, Cell::new(&solid.bounds.grown(0.05)), vec![false; 8], solid.voxels.occupied())
     }
 
+    /// Some of the triangles of a solid that has no inside.
+    pub fn of_surface(solid: &Solid, surface: Surface) -> Self {
+        Self::new(surface, Cell::new(&solid.bounds.grown(0.05)), vec![false; 8], VoxelSet::default())
+    }
+
     fn new(surface: Surface, cell: Cell, held: Vec<bool>, voxels: VoxelSet) -> Self {
         let (cloud, bounds) = (Cloud::default(), Bounds::EMPTY);
         let mut piece = Self {

@@ -1,7 +1,7 @@
 //! What a decomposition gives back.
 
 use crate::version::Version;
-use crate::{Hull, MassProperties};
+use crate::{Hull, MassProperties, Method};
 
 /// Convex hulls that cover a mesh's solid, with how well they fit and what the solid weighs.
 ///
@@ -15,6 +15,10 @@ pub struct Decomposition {
     pub(crate) within_tolerance: bool,
     pub(crate) margin: f64,
     pub(crate) sheet_thickness: f64,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) method: Method,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) thickness: f64,
     pub(crate) mass: MassProperties,
     pub(crate) hulls: Vec<Hull>,
 }
@@ -25,7 +29,8 @@ impl Decomposition {
         &self.hulls
     }
 
-    /// An upper bound on how far any point of any hull is from the solid, before the margin.
+    /// An upper bound on how far any point of any hull is from the solid, before the margin and
+    /// the thickness.
     pub fn error(&self) -> f64 {
         self.error
     }
@@ -43,6 +48,16 @@ impl Decomposition {
     /// How far the hulls were grown after the fit.
     pub fn margin(&self) -> f64 {
         self.margin
+    }
+
+    /// What the hulls stand for.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// The depth of the bodies that were put behind a surface after the fit, or zero.
+    pub fn thickness(&self) -> f64 {
+        self.thickness
     }
 
     /// The thickness that a hull is given where the mesh has none.

@@ -56,8 +56,17 @@ struct Splitter<'a> {
 
 /// The part in clusters, or `None` if that takes over `most_cuts` or the job is cancelled.
 pub(super) fn split(job: &Job, whole: Part, most_cuts: usize, rng: &mut Rng) -> Option<Vec<Cluster>> {
+    split_parts(job, vec![whole], most_cuts, rng)
+}
+
+pub(super) fn split_parts(
+    job: &Job,
+    parts: Vec<Part>,
+    most_cuts: usize,
+    rng: &mut Rng,
+) -> Option<Vec<Cluster>> {
     let splitter = Splitter { job, allowance: AtomicUsize::new(most_cuts) };
-    splitter.split_all(Judged::islands(job, vec![whole]), 0, rng)
+    splitter.split_all(Judged::islands(job, parts), 0, rng)
 }
 
 impl Splitter<'_> {

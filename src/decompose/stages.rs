@@ -9,7 +9,7 @@ use super::{
     piece::Piece, split::split,
 };
 use crate::geometry::Frame;
-use crate::mesh::{Cavities, orient, weld};
+use crate::mesh::{Inside, orient, weld};
 use crate::solid::Solid;
 use crate::voxel::{Grid, rasterise};
 use crate::{Control, Mesh, Params};
@@ -21,9 +21,9 @@ pub fn for_each_stage(mesh: &Mesh, params: &Params, mut time: impl FnMut(&str, &
     let (welded, spacing) = (weld(mesh, &unturned), budget::spacing(params, limit));
     time("weld", &|| _ = black_box(weld(mesh, &unturned)));
     time("align", &|| black_box(unturned).align(&mut welded.positions.clone(), &welded.triangles));
-    time("orient", &|| _ = black_box(orient(welded.clone(), Cavities::Fill)));
+    time("orient", &|| _ = black_box(orient(welded.clone(), Inside::Filled)));
 
-    let build = || Solid::of(mesh, &bounds, Cavities::Fill, spacing, 2.0 * limit);
+    let build = || Solid::of(mesh, &bounds, Inside::Filled, spacing, 2.0 * limit);
     let (solid, frame) = build();
     let grid = Grid::around(&solid.bounds, spacing);
     time("rasterise", &|| rasterise(&grid, solid.surface().iter(), black_box(&mut grid.no_bits())));
@@ -48,7 +48,7 @@ pub fn for_each_stage(mesh: &Mesh, params: &Params, mut time: impl FnMut(&str, &
             .collect::<Option<Vec<_>>>()
     };
     time("simplify", &|| _ = black_box(simplify()));
-    let hulls = simplify()?.concat();
+    let hulls: Vec<_> = simplify()?.into_iter().flatten().map(|finished| finished.hull).collect();
     time("error", &|| _ = black_box(solid.deviation(&hulls, super::ERROR_PRECISION * limit, limit)));
     Some(())
 }

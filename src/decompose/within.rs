@@ -5,10 +5,10 @@ use fastrand::Rng;
 use super::piece::{Cut, Piece};
 use super::star::star_hull;
 use super::{
-    Effort, Params, attempt, budget, grown, in_world, job::Job, merge::merge, part::Part, split::split,
+    Effort, Method, Params, attempt, budget, grown, in_world, job::Job, merge::merge, part::Part,
+    split::split,
 };
 use crate::geometry::{Bounds, EPSILON, Frame, HalfSpace};
-use crate::mesh::Cavities;
 use crate::solid::Solid;
 use crate::{Control, Hull, Mesh, Result};
 
@@ -24,7 +24,7 @@ pub(crate) fn hulls_within(
     let bounds = mesh.bounds();
     let limit = params.limit(bounds.diagonal());
     let is_quick = params.effort == Effort::Fast || !guides.is_empty();
-    if is_quick && params.regions.is_empty() {
+    if is_quick && params.regions.is_empty() && params.method == Method::Solid {
         let frame = Frame::around(&bounds);
         let fences: Vec<_> = walls.iter().map(|wall| frame.local_half(wall)).collect();
         if let Some(hull) = star_hull(mesh, &frame, &fences, &params.caps(), limit) {
@@ -33,7 +33,8 @@ pub(crate) fn hulls_within(
         }
     }
     let (spacing, range) = (budget::piece_spacing(params, limit), budget::range(params, limit));
-    let (solid, frame) = Solid::of(mesh, &bounds, Cavities::Keep, spacing, range);
+    let (solid, frame) =
+        Solid::of(mesh, &bounds, params.clone().keep_cavities(true).inside(), spacing, range);
     let local = |half: &HalfSpace| frame.local_half(half);
     let job = Job { fences: walls.iter().map(local).collect(), ..Job::new(params, &solid, &frame, control) };
 
@@ -60,6 +61,6 @@ pub(crate) fn hulls_within(
         Some(clusters) => attempt::finish(&job, Some(merge(&search, clusters))),
         None => attempt::fit(&job, params.max_hulls),
     };
-    let hulls = fit.map_err(|failure| failure.in_world(&frame))?.hulls;
+    let hulls = fit.map_err(|failure| failure.in_world(&frame))?.into_hulls();
     Ok(in_world(grown(&job.caps, hulls, params, &frame)?, mesh, &frame))
 }

@@ -12,7 +12,7 @@ mod simplify;
 pub(crate) use caps::Caps;
 pub(crate) use cell::{Cell, CellCorner};
 pub(crate) use cloud::Cloud;
-use planar::outline;
+pub(crate) use planar::outline;
 pub(crate) use polytope::{Face, Polytope, Simplex};
 pub(crate) use reshape::{thickened, widen_wire};
 pub(crate) use simplify::Simplifier;

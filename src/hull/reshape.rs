@@ -17,7 +17,7 @@ impl Hull {
             let local: Vec<Vec3> = points.iter().map(|point| (point - points[0]) / scale).collect();
             let axes = Axes::of_points(&local);
             Some(
-                Self::around(&thickened(local, &axes, THINNEST), EPSILON)?
+                Self::around(&thickened(local, &axes, THINNEST, None), EPSILON)?
                     .mapped(|point| point * scale + points[0]),
             )
         })
@@ -86,8 +86,9 @@ impl Hull {
     }
 }
 
-/// The points, made `thickness` thick along each of their `axes` on which they are flat.
-pub(crate) fn thickened(points: Vec<Vec3>, axes: &Axes, thickness: f64) -> Vec<Vec3> {
+/// The points, made `thickness` thick along each of their `axes` on which they are flat. If they
+/// have a `front`, that side stays where it is.
+pub(crate) fn thickened(points: Vec<Vec3>, axes: &Axes, thickness: f64, front: Option<Vec3>) -> Vec<Vec3> {
     let rotation = axes.rotation();
     let bounds = Bounds::turned(&points, &rotation);
     if bounds.size().min() >= THINNEST {
@@ -100,8 +101,10 @@ pub(crate) fn thickened(points: Vec<Vec3>, axes: &Axes, thickness: f64) -> Vec<V
     turned = outline(&flat, 0.25 * EPSILON).into_iter().map(|corner| turned[corner]).collect();
     for axis in (0..3).filter(|&axis| bounds.size()[axis] < THINNEST) {
         let thickness = thickness.max(bounds.size()[axis]);
+        let facing = front.map(|front| (rotation * front)[axis]).filter(|along| along.abs() > 0.9);
+        let middle = centre[axis] - facing.map_or(0.0, f64::signum) * 0.5 * (thickness - bounds.size()[axis]);
         let sides = |point: &Vec3| {
-            [-0.5, 0.5].map(|side| point + Vec3::ith(axis, centre[axis] + side * thickness - point[axis]))
+            [-0.5, 0.5].map(|side| point + Vec3::ith(axis, middle + side * thickness - point[axis]))
         };
         turned = turned.iter().flat_map(sides).collect();
     }

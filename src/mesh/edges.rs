@@ -5,7 +5,7 @@ use crate::geometry::DisjointSets;
 
 /// One triangle's use of an edge.
 #[derive(Clone, Copy)]
-pub(super) struct EdgeUse {
+pub(crate) struct EdgeUse {
     /// The edge's vertices, the lower first.
     pub ends: [u32; 2],
     pub triangle: u32,
@@ -18,7 +18,7 @@ fn directed_edges(&[a, b, c]: &[u32; 3]) -> [[u32; 2]; 3] {
 }
 
 /// Every use of an edge, sorted by edge.
-pub(super) fn edge_uses(surface: &Surface) -> Vec<EdgeUse> {
+pub(crate) fn edge_uses(surface: &Surface) -> Vec<EdgeUse> {
     let mut uses = Vec::new();
     for (triangle, vertices) in (0..).zip(&surface.triangles) {
         for [from, to] in directed_edges(vertices) {

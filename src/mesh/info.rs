@@ -42,3 +42,21 @@ impl Mesh {
         }
     }
 }
+
+#[cfg(feature = "cli")]
+impl Mesh {
+    /// Whether the mesh, whose solid has this `volume`, is better taken as a surface: it is thin, faces
+    /// mostly one way as terrain does, or is open and faces inward as a room does.
+    pub(crate) fn encloses_little(&self, volume: f64) -> bool {
+        let frame = Frame::around(&self.bounds());
+        let surface = weld(self, &frame);
+        let (area, facing) = (
+            surface.area(),
+            surface.iter().map(|corners| area_vector(&corners)).sum::<crate::geometry::Vec3>(),
+        );
+        let flux: f64 = surface.iter().map(|corners| area_vector(&corners).dot(&corners[0])).sum();
+        volume / frame.scale.powi(3) < 0.003 * area
+            || facing.norm() > 0.5 * area
+            || (flux < -0.01 * area && !super::is_closed(&surface))
+    }
+}

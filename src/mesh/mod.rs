@@ -12,9 +12,9 @@ mod weld;
 
 pub use attributes::Attribute;
 pub(crate) use attributes::Channel;
-pub(crate) use edges::{is_closed, loops, open_edges, ring_edges, shells, unmatched};
+pub(crate) use edges::{EdgeUse, edge_uses, is_closed, loops, open_edges, ring_edges, shells, unmatched};
 pub use info::MeshInfo;
-pub(crate) use orient::{Cavities, Oriented, orient};
+pub(crate) use orient::{Inside, Oriented, orient};
 pub(crate) use sample::Sample;
 pub(crate) use surface::Surface;
 pub(crate) use weld::weld;

@@ -11,11 +11,14 @@ use crate::geometry::{
     Bounds, DisjointSets, EPSILON, Vec3, area_vector, corners, mean, unit, upward_crossing,
 };
 
-/// What becomes of space that is sealed off from outside.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Cavities {
-    Fill,
-    Keep,
+/// What counts as solid, besides the triangles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Inside {
+    /// What they wind around, and what that seals off.
+    Filled,
+    /// Only what they wind around.
+    WithCavities,
+    Nothing,
 }
 
 pub(crate) struct Oriented {
@@ -80,7 +83,17 @@ impl Shell {
     }
 }
 
-pub(crate) fn orient(mut surface: Surface, cavities: Cavities) -> Oriented {
+pub(crate) fn orient(mut surface: Surface, inside: Inside) -> Oriented {
+    if inside == Inside::Nothing {
+        // The caller's winding says which side is the front.
+        return Oriented {
+            surface,
+            open_edges: Vec::new(),
+            sheets: Vec::new(),
+            hollows: Vec::new(),
+            shells: 0,
+        };
+    }
     let mut open = open_edges(&surface);
     if has_conflicts(&open) {
         drop_repeats(&mut surface);
@@ -97,7 +110,7 @@ pub(crate) fn orient(mut surface: Surface, cavities: Cavities) -> Oriented {
     for index in 0..shells.len() {
         let shell = &shells[index];
         if shell.is_sheet() {
-            if cavities == Cavities::Fill
+            if inside == Inside::Filled
                 && let Some(solid) = one_side_if_closed(&positions, &shell.triangles)
             {
                 shells[index] = solid;
@@ -105,7 +118,7 @@ pub(crate) fn orient(mut surface: Surface, cavities: Cavities) -> Oriented {
         } else if shell.closed && shell.volume < 0.0 {
             if !shells.iter().any(|outer| outer.encloses(shell, &positions)) {
                 shells[index].flip();
-            } else if cavities == Cavities::Fill {
+            } else if inside == Inside::Filled {
                 shells[index].triangles.clear();
             } else {
                 let wall = corners(&positions, &shell.triangles[0]);

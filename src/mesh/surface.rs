@@ -42,15 +42,23 @@ impl Surface {
 
 /// Renumbers `triangles` over the vertices that they use, and returns the old index of each.
 pub(crate) fn compact(triangles: &mut [[u32; 3]], vertex_count: usize) -> Vec<u32> {
-    let mut new_index = vec![u32::MAX; vertex_count];
     let mut used = Vec::with_capacity(vertex_count.min(3 * triangles.len()));
-    for vertex in triangles.as_flattened_mut() {
-        let slot = &mut new_index[*vertex as usize];
+    let mut renumber = |vertex: &mut u32, slot: &mut u32| {
         if *slot == u32::MAX {
             *slot = used.len() as u32;
             used.push(*vertex);
         }
         *vertex = *slot;
+    };
+    // A table for each of many small parts of one mesh would make their sum quadratic.
+    let (is_small_part, vertices) =
+        (vertex_count > 256 * triangles.len(), triangles.as_flattened_mut().iter_mut());
+    if is_small_part {
+        let mut new_index = rustc_hash::FxHashMap::default();
+        vertices.for_each(|vertex| renumber(vertex, new_index.entry(*vertex).or_insert(u32::MAX)));
+    } else {
+        let mut new_index = vec![u32::MAX; vertex_count];
+        vertices.for_each(|vertex| renumber(vertex, &mut new_index[*vertex as usize]));
     }
     used
 }

@@ -10,7 +10,8 @@ use crate::destruct::Chunk;
 use crate::error::require;
 use crate::geometry::Bounds;
 use crate::io::{extension, replace};
-use crate::{Decomposition, Error, Hull, Mesh, Piece, Region, Result};
+use crate::mesh::Inside;
+use crate::{Decomposition, Error, Hull, Mesh, Method, Piece, Region, Result};
 
 #[cfg(feature = "cli")]
 pub(crate) const PREVIEW_EXTENSIONS: [&str; 2] = ["png", "html"];
@@ -29,6 +30,8 @@ pub(crate) const PREVIEW_EXTENSIONS: [&str; 2] = ["png", "html"];
 #[derive(Clone, Debug)]
 pub struct Preview<'a> {
     kind: Kind,
+    /// What the errors are measured to.
+    inside: Inside,
     groups: Vec<(&'a Mesh, &'a [Hull])>,
     title: Option<String>,
     framing: Option<Region>,
@@ -43,12 +46,19 @@ enum Kind {
 
 impl<'a> Preview<'a> {
     fn new(kind: Kind, groups: impl Iterator<Item = (&'a Mesh, &'a [Hull])>) -> Self {
-        Self { kind, groups: groups.collect(), title: None, framing: None }
+        Self { kind, inside: Inside::WithCavities, groups: groups.collect(), title: None, framing: None }
     }
 
     /// Meshes beside their coloured hulls.
     pub fn of_hulls(objects: impl IntoIterator<Item = (&'a Mesh, &'a Decomposition)>) -> Self {
-        Self::new(Kind::Hulls, objects.into_iter().map(|(mesh, parts)| (mesh, parts.hulls())))
+        let objects: Vec<_> = objects.into_iter().collect();
+        // Cavities that were kept have no hulls deep in them, so taking all as filled hides little.
+        let is_surface = objects.iter().any(|(_, parts)| parts.method() == Method::Surface);
+        let inside = if is_surface { Inside::Nothing } else { Inside::Filled };
+        Self {
+            inside,
+            ..Self::new(Kind::Hulls, objects.into_iter().map(|(mesh, parts)| (mesh, parts.hulls())))
+        }
     }
 
     /// Pieces drawn apart, beside their hulls if they have any.

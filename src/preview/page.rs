@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{Kind, Preview};
 use crate::geometry::{Bounds, Frame, Vec3};
 use crate::io::colour;
-use crate::mesh::{Cavities, Surface};
+use crate::mesh::Surface;
 use crate::solid::Solid;
 use crate::{Hull, Mesh};
 
@@ -19,10 +19,8 @@ const DETAIL: f64 = 0.012;
 
 pub(super) fn write(out: &mut dyn Write, preview: &Preview, title: &str) -> io::Result<()> {
     let frame = Frame::around(&preview.bounds());
-    // A piece's cavities are empty. A whole mesh's are measured as filled, which hides no error that shows.
-    let cavities = if preview.kind == Kind::Hulls { Cavities::Fill } else { Cavities::Keep };
     let group = |&(mesh, hulls): &(&Mesh, &[Hull])| {
-        let solid = (!hulls.is_empty()).then(|| Solid::of(mesh, &mesh.bounds(), cavities, 0.02, 0.1));
+        let solid = (!hulls.is_empty()).then(|| Solid::of(mesh, &mesh.bounds(), preview.inside, 0.02, 0.1));
         let measured = |hull: &Hull| {
             let surface = subdivided(hull, DETAIL * frame.scale);
             let error = |point: &Vec3| {

@@ -11,7 +11,7 @@ use super::{COARSEST_SPACING, SHEET_THICKNESS, Solid, tree::Tree};
 use crate::geometry::{
     Bounds, DisjointSets, EPSILON, Frame, Moments, Vec3, area_vector, unit, upward_crossing,
 };
-use crate::mesh::{Cavities, Surface, is_closed, open_edges, shells};
+use crate::mesh::{Inside, Surface, is_closed, open_edges, shells};
 use crate::slice::position_key;
 use crate::{MassProperties, Mesh};
 
@@ -133,7 +133,7 @@ impl Shells {
             moments.in_world(&self.frame)
         } else {
             let (solid, frame) =
-                Solid::of(&mesh, &mesh.bounds(), Cavities::Keep, 2.0 * COARSEST_SPACING, 0.0);
+                Solid::of(&mesh, &mesh.bounds(), Inside::WithCavities, 2.0 * COARSEST_SPACING, 0.0);
             solid.moments(SHEET_THICKNESS).in_world(&frame)
         };
         (mesh, mass)

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::{COARSEST_SPACING, SHEET_THICKNESS, Solid, winding::is_solid};
 use crate::MassProperties;
-use crate::geometry::{Mat3, Moments, Vec3, area_vector, mean, tangents};
-use crate::mesh::{Cavities, Mesh};
+use crate::geometry::{Mat3, Moments, Vec3, area_vector, mean, tangents, unit};
+use crate::mesh::{Inside, Mesh};
 use crate::voxel::for_each_crossing;
 
 /// Lines across the diagonal.
@@ -18,15 +18,32 @@ impl Mesh {
     /// The mass of the mesh's solid, with sealed cavities filled, as [`decompose`](crate::decompose)
     /// gives it by default.
     pub fn mass_properties(&self) -> MassProperties {
-        let (solid, frame) = Solid::of(self, &self.bounds(), Cavities::Fill, COARSEST_SPACING, 0.0);
+        let (solid, frame) = Solid::of(self, &self.bounds(), Inside::Filled, COARSEST_SPACING, 0.0);
         solid.moments(SHEET_THICKNESS).in_world(&frame)
     }
 }
 
 impl Solid {
     /// Two-sided sheets weigh as if `thickness` thick, and so does a mesh that encloses nothing.
+    /// A bare surface weighs as if that much stood behind it.
     pub fn moments(&self, thickness: f64) -> Moments {
         let mut moments = Moments::default();
+        if self.inside == Inside::Nothing {
+            // Two layers at the Gauss points have a slab's own inertia.
+            for (corners, depth) in self
+                .tree
+                .surface
+                .iter()
+                .flat_map(|corners| [(corners, 0.211_324_865), (corners, 0.788_675_135)])
+            {
+                let normal = area_vector(&corners);
+                moments.add_simplex(
+                    &corners.map(|corner| corner - unit(normal) * (depth * thickness)),
+                    0.5 * thickness * normal.norm(),
+                );
+            }
+            return moments;
+        }
         self.tree.surface.iter().chain(self.lids.triangles()).for_each(|corners| moments.add_cone(corners));
         if !self.winds_once {
             moments = moments.plus(self.miscounted());

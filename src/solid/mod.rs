@@ -13,6 +13,7 @@ mod islands;
 mod lids;
 mod mass;
 mod membrane;
+mod neighbours;
 mod peaks;
 mod tree;
 mod winding;
@@ -25,7 +26,7 @@ pub(crate) use zone::Zone;
 use self::winding::{Winding, is_solid};
 use self::{cavities::Sealed, field::Field, lids::Lids, peaks::Peak, tree::Tree};
 use crate::geometry::{Bounds, Frame, Vec3};
-use crate::mesh::{Cavities, Mesh, Oriented, Surface, open_edges, orient, weld};
+use crate::mesh::{Inside, Mesh, Oriented, Surface, open_edges, orient, weld};
 use crate::voxel::{Bits, Grid, Voxel, Voxels, rasterise};
 
 /// A point this share of the limit away already fails. Telling it from one just within would take
@@ -58,20 +59,21 @@ pub(crate) struct Solid {
     /// Whether the winding number is the solid's zero or one everywhere, as far as the voxels show.
     winds_once: bool,
     has_large_triangles: bool,
+    pub inside: Inside,
 }
 
 impl Solid {
     /// The solid of `mesh`, which fills `bounds`, and the frame that it is in. `spacing` is the
     /// voxels' size, and `range` the farthest that distances will be asked about.
-    pub fn of(mesh: &Mesh, bounds: &Bounds, cavities: Cavities, spacing: f64, range: f64) -> (Self, Frame) {
+    pub fn of(mesh: &Mesh, bounds: &Bounds, inside: Inside, spacing: f64, range: f64) -> (Self, Frame) {
         let mut frame = Frame::around(bounds);
         let mut surface = weld(mesh, &frame);
         frame.align(&mut surface.positions, &surface.triangles);
-        let oriented = orient(surface, cavities);
-        (Self::new(oriented, cavities, spacing, range), frame)
+        let oriented = orient(surface, inside);
+        (Self::new(oriented, inside, spacing, range), frame)
     }
 
-    fn new(oriented: Oriented, cavities: Cavities, spacing: f64, range: f64) -> Self {
+    fn new(oriented: Oriented, inside: Inside, spacing: f64, range: f64) -> Self {
         let Oriented { surface, open_edges: open, sheets, hollows, shells } = oriented;
         let (bounds, area) = (Bounds::of(&surface.positions), surface.area());
         let has_large_triangles = area > surface.triangles.len() as f64 * spacing * spacing;
@@ -79,7 +81,7 @@ impl Solid {
         let (surface, lids) = close_holes(surface, open, &grid, &bounds);
 
         let mut touched = grid.no_bits();
-        let count = || winding::on_grid(&grid, surface.iter(), &lids);
+        let count = || winding::on_grid(&grid, surface.iter().filter(|_| inside != Inside::Nothing), &lids);
         let (tree, (windings, ())) = rayon::join(
             || Tree::new(surface.clone()),
             || rayon::join(count, || rasterise(&grid, surface.iter(), &mut touched)),
@@ -94,9 +96,9 @@ impl Solid {
             strays.into_iter().for_each(|index| voxels.solid.set(index, false));
         }
         let winding = Winding { tree: &tree, lids: &lids };
-        let sealed = match cavities {
-            Cavities::Fill => Sealed::find(&tree, &bounds, &voxels, |point| is_solid(winding.at(point))),
-            Cavities::Keep => None,
+        let sealed = match inside {
+            Inside::Filled => Sealed::find(&tree, &bounds, &voxels, |point| is_solid(winding.at(point))),
+            Inside::WithCavities | Inside::Nothing => None,
         };
         if let Some(sealed) = &sealed {
             sealed.fill(&tree, &grid, &mut voxels.solid);
@@ -120,6 +122,7 @@ impl Solid {
             sheets,
             winds_once,
             has_large_triangles,
+            inside,
         }
     }
 
@@ -132,7 +135,8 @@ impl Solid {
     pub fn contains(&self, point: &Vec3) -> bool {
         match self.voxels.at(point) {
             Voxel::Surface => {
-                self.bounds.holds(point)
+                self.inside != Inside::Nothing
+                    && self.bounds.holds(point)
                     && (is_solid(Winding { tree: &self.tree, lids: &self.lids }.at(point))
                         || self.is_sealed(point))
             }
@@ -142,6 +146,11 @@ impl Solid {
 
     fn is_sealed(&self, point: &Vec3) -> bool {
         self.sealed.as_ref().is_some_and(|sealed| sealed.contains(&self.tree, point))
+    }
+
+    /// Whether a triangle is between the two points.
+    pub fn blocks(&self, from: &Vec3, to: &Vec3) -> bool {
+        self.tree.blocks(from, to)
     }
 
     /// The exact distance to the solid.

@@ -124,7 +124,7 @@ impl Tree {
     }
 
     /// The first triangle near `bounds` that passes `test`.
-    fn find(&self, bounds: &Bounds, mut test: impl FnMut(usize) -> bool) -> Option<usize> {
+    pub fn find(&self, bounds: &Bounds, mut test: impl FnMut(usize) -> bool) -> Option<usize> {
         let (low, high) = (bounds.min.cast::<f32>(), bounds.max.cast::<f32>());
         let mut stack = [(self.levels.len(), 0); STACK];
         let mut depth = 1;

@@ -34,7 +34,7 @@ fn volume(asset: &Asset, chunks: impl Iterator<Item = ChunkId>) -> f64 {
 fn random_hit(rng: &mut Rng) -> Damage {
     let from = [(); 3].map(|()| 6.0 * rng.f64());
     let to = if rng.bool() { from } else { [(); 3].map(|()| 6.0 * rng.f64()) };
-    Damage::segment(from, to, 0.6 * rng.f64(), 0.6 + rng.f64(), 3.0 * rng.f32()).unwrap()
+    Damage::segment(from, to, 0.6 * rng.f64(), 0.8 + 1.2 * rng.f64(), 3.0 * rng.f32()).unwrap()
 }
 
 #[test]

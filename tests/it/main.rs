@@ -23,3 +23,4 @@ mod shapes;
 mod stored;
 #[cfg(feature = "rapier-0_36")]
 mod structures;
+mod surface;

@@ -1,0 +1,74 @@
+//! What merging needs to know of a cluster of triangles.
+
+use crate::decompose::wrap::sketch;
+use crate::geometry::{Bounds, Vec3, area_vector, span, tangents, unit};
+use crate::hull::{Cloud, outline};
+
+/// A patch thinner than this share of the limit is flat.
+const FLAT: f64 = 1e-3;
+/// How far points may stand out of a patch's rough hull, as a share of the limit.
+pub(super) const SLACK: f64 = 0.08;
+/// Up to this many points are not worth thinning out.
+const FEW: usize = 24;
+
+pub(super) struct Patch {
+    /// Points whose hull is nearly the patch's. They only rank merges; the triangles make the hull.
+    pub points: Vec<Vec3>,
+    pub bounds: Bounds,
+    pub area: f64,
+    /// The summed area vectors, each turned to agree with the rest.
+    pub normal: Vec3,
+}
+
+impl Patch {
+    pub const EMPTY: Self =
+        Self { points: Vec::new(), bounds: Bounds::EMPTY, area: 0.0, normal: Vec3::new(0.0, 0.0, 0.0) };
+
+    pub fn of(corners: [Vec3; 3]) -> Self {
+        let normal = area_vector(&corners);
+        Self { points: corners.to_vec(), bounds: Bounds::of(&corners), area: normal.norm(), normal }
+    }
+
+    /// The two as one, but with no points.
+    pub fn summed([a, b]: [&Self; 2]) -> Self {
+        let normal = a.normal + b.normal * a.normal.dot(&b.normal).signum();
+        Self { points: Vec::new(), bounds: a.bounds.union(&b.bounds), area: a.area + b.area, normal }
+    }
+
+    pub fn joined(pair @ [a, b]: [&Self; 2], limit: f64) -> Self {
+        let mut both = Self::summed(pair);
+        both.points = a
+            .points
+            .iter()
+            .chain(b.points.iter().filter(|point| !a.points.contains(point)))
+            .copied()
+            .collect();
+        if both.is_flat(&both.points, limit) {
+            both.points = both.outline(&both.points).into_iter().map(|corner| both.points[corner]).collect();
+        } else if both.points.len() > FEW {
+            both.points = sketch(&Cloud::new(&both.points), 0.2 * SLACK * limit).points.to_vec();
+        }
+        both
+    }
+
+    pub fn is_flat(&self, points: &[Vec3], limit: f64) -> bool {
+        let normal = unit(self.normal);
+        let (low, high) = span(points.iter().map(|point| normal.dot(point)));
+        self.area > 0.0 && high - low <= FLAT * limit
+    }
+
+    /// The corners of the points' hull, as seen along the normal.
+    fn outline(&self, points: &[Vec3]) -> Vec<usize> {
+        let [u, v] = tangents(&unit(self.normal));
+        outline(&points.iter().map(|point| [u.dot(point), v.dot(point)].into()).collect::<Vec<_>>(), 1e-9)
+    }
+
+    /// The area of that hull.
+    pub fn outline_area(&self, points: &[Vec3]) -> f64 {
+        let ring = self.outline(points);
+        let fan = ring
+            .windows(2)
+            .map(|edge| area_vector(&[ring[0], edge[0], edge[1]].map(|corner| points[corner])));
+        fan.sum::<Vec3>().norm()
+    }
+}
