@@ -1,0 +1,129 @@
+"""Turns any triangle mesh into a few convex hulls for a physics engine, with a measured error.
+
+    parts = hullsmith.decompose("mug.obj", tolerance="2%")
+    for vertices, faces in parts:
+        ...
+    parts.save("mug.xml", density=2400)
+
+A mesh is a path, a (vertices, faces) pair, or anything with `.vertices` and `.faces`. Bad input
+raises ValueError or TypeError. Other threads run while hullsmith works, and Ctrl-C stops it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Literal
+
+from numpy.typing import ArrayLike
+
+from . import _inputs
+from ._inputs import ExportSettings, HasMesh, MeshLike, Method, PathLike, Point, Settings
+from ._results import Decomposition, Measurement, Piece, Pieces
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+__version__ = version("hullsmith")
+__all__ = [
+    "Decomposition",
+    "ExportSettings",
+    "FileError",
+    "Measurement",
+    "Piece",
+    "Pieces",
+    "Settings",
+    "decompose",
+    "fracture",
+    "measure",
+    "slice",
+]
+
+# Pickles name a class by its module, and only this one's name is sure to last.
+for _result in (Decomposition, Measurement, Piece, Pieces):
+    _result.__module__ = __name__
+
+
+class FileError(OSError, ValueError):
+    """A file could not be read or written."""
+
+
+def _checked(settings: Settings) -> dict[str, object]:
+    return _inputs.known(settings, Settings.__optional_keys__)
+
+
+def _source(mesh: MeshLike) -> str | None:
+    path = _inputs.path_of(mesh)
+    return str(path.absolute()) if path else None
+
+
+def decompose(mesh: MeshLike, **settings: Unpack[Settings]) -> Decomposition:
+    """Covers a mesh with few convex hulls, none of which reaches farther from it than the tolerance.
+
+    `tolerance` is a number in the mesh's units, or a text such as "2%" of its diagonal, which is the
+    default. `max_hulls` wins over it. `Settings` lists the rest.
+    """
+    options = _checked(settings)
+    return Decomposition(_inputs.native(mesh).decompose(options), _source(mesh), settings.get("engine"))
+
+
+def slice(
+    mesh: MeshLike,
+    planes: ArrayLike,
+    *,
+    caps: bool = True,
+    islands: bool = True,
+    colliders: bool = True,
+    **settings: Unpack[Settings],
+) -> Pieces:
+    """Cuts a mesh by planes, each given as (nx, ny, nz, d) for the points with n . x = d.
+
+    Cuts are closed unless `caps` is off. Parts that do not touch are pieces of their own unless
+    `islands` is off. Each piece gets hulls, by the settings of `decompose`, unless `colliders` is off.
+    """
+    options = _checked(settings) | {"caps": caps, "islands": islands, "colliders": colliders}
+    rows = _inputs.table(planes, "planes", 4).tolist()
+    return Pieces(_inputs.native(mesh).slice(rows, options), _source(mesh), settings.get("engine"))
+
+
+def fracture(
+    mesh: MeshLike,
+    pieces: int = 20,
+    *,
+    pattern: Literal["voronoi", "planes"] = "voronoi",
+    seed: int = 0,
+    impact: tuple[Point, float] | None = None,
+    glass: Point | None = None,
+    sites: ArrayLike | None = None,
+    caps: bool = True,
+    islands: bool = True,
+    colliders: bool = True,
+    **settings: Unpack[Settings],
+) -> Pieces:
+    """Breaks a mesh into pieces. Islands may add to their number, and the same seed gives the same ones.
+
+    Voronoi cells are spread evenly, or gathered at an `impact` (point, radius), or laid flat for a pane
+    of `glass` with that normal, or put around your own `sites`. The rest is as for `slice`.
+    """
+    options = _checked(settings) | {"caps": caps, "islands": islands, "colliders": colliders}
+    options |= {"pieces": pieces, "pattern": pattern, "seed": seed, "impact": impact, "glass": glass}
+    options["sites"] = None if sites is None else _inputs.points(sites, "sites").tolist()
+    return Pieces(_inputs.native(mesh).fracture(options), _source(mesh), settings.get("engine"))
+
+
+def measure(
+    mesh: MeshLike,
+    hulls: PathLike | Iterable[tuple[ArrayLike, ArrayLike] | HasMesh],
+    *,
+    method: Method = "solid",
+    keep_cavities: bool = False,
+    threads: int | None = None,
+) -> Measurement:
+    """Judges anyone's hulls against a mesh: a file of them, or a mesh for each, whose convex hull is taken."""
+    path = _inputs.path_of(hulls)
+    if not path and not isinstance(hulls, Iterable):
+        raise TypeError(f"hulls must be a path or a list of meshes, not {type(hulls).__name__}")
+    each = hulls if not path and isinstance(hulls, Iterable) else []
+    clouds = [_inputs.points(_inputs.arrays(hull)[0], f"hull {index}") for index, hull in enumerate(each)]
+    options: dict[str, object] = {"method": method, "keep_cavities": keep_cavities, "threads": threads}
+    return Measurement(**_inputs.native(mesh).measure(path, clouds, options))

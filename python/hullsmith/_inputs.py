@@ -1,0 +1,125 @@
+"""What callers pass, in the forms that the native module takes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, Protocol, TypeAlias, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+
+
+class HasMesh(Protocol):
+    """Anything with vertices and faces, such as a trimesh."""
+
+    @property
+    def vertices(self) -> Any: ...
+    @property
+    def faces(self) -> Any: ...
+
+
+PathLike: TypeAlias = str | os.PathLike[str]
+MeshLike: TypeAlias = PathLike | tuple[ArrayLike, ArrayLike] | HasMesh
+Length: TypeAlias = float | str
+Point: TypeAlias = Sequence[float] | NDArray[Any]
+Engine: TypeAlias = Literal["physx", "unity", "jolt", "mujoco", "unreal", "godot"]
+Method: TypeAlias = Literal["solid", "surface"]
+
+
+class Settings(TypedDict, total=False):
+    """The settings for hulls. A length is a number in the mesh's units, or a text such as "2%" of its diagonal."""
+
+    tolerance: Length
+    """How far a hull may reach from the mesh. By default "2%"."""
+    max_hulls: int | None
+    """The most hulls. This is the only cap that can win over the tolerance."""
+    max_vertices: int
+    """The most vertices in a hull. By default 64."""
+    max_polygons: int | None
+    max_face_vertices: int | None
+    method: Method
+    """By default "solid". Terrain, rooms and shells want "surface"."""
+    thickness: Length | None
+    """With "surface", the depth of a body behind the front faces."""
+    keep_cavities: bool
+    effort: Literal["fast", "default", "best"]
+    disjoint: bool
+    margin: Length | None
+    fine_boxes: Sequence[tuple[Point, Point, Length]]
+    """Boxes with a finer tolerance, each as (min, max, tolerance)."""
+    fine_spheres: Sequence[tuple[Point, float, Length]]
+    """Spheres with a finer tolerance, each as (center, radius, tolerance)."""
+    engine: Engine | None
+    """Applies that engine's caps, and its names when the result is saved."""
+    alpha: float
+    beta: float
+    resolution: int | None
+    memory_limit: int
+    """In bytes. By default 2 GiB."""
+    threads: int | None
+    """By default one for each core."""
+
+
+class ExportSettings(TypedDict, total=False):
+    """The settings for files."""
+
+    density: float
+    """Mass per unit of volume, for MJCF and URDF. By default 1,000."""
+    engine: Engine | None
+    name: str | None
+    file_per_hull: bool
+    free_joint: bool
+
+
+def known(settings: Mapping[str, object], names: frozenset[str]) -> dict[str, object]:
+    if unknown := sorted(settings.keys() - names):
+        raise TypeError(f"unexpected keyword argument {unknown[0]!r}; the settings are {', '.join(sorted(names))}")
+    return dict(settings)
+
+
+def path_of(value: object) -> Path | None:
+    return Path(os.fsdecode(value)) if isinstance(value, str | bytes | os.PathLike) else None
+
+
+def table(values: Any, name: str, width: int) -> NDArray[Any]:
+    try:
+        array = np.asarray(values)
+    except (ValueError, RuntimeError) as error:
+        raise ValueError(f"{name}: {error}") from None
+    if array.dtype.kind not in "fiu":
+        raise TypeError(f"{name} must be real numbers, not {array.dtype}")
+    if array.ndim != 2 or array.shape[1] != width:
+        raise ValueError(f"{name} must have the shape (n, {width}), not {array.shape}")
+    return array
+
+
+def points(values: Any, name: str) -> NDArray[np.float64]:
+    return np.require(table(values, name, 3), np.float64, ["C", "A"])
+
+
+def indices(values: Any) -> NDArray[np.uint32]:
+    faces = table(values, "faces", 3)
+    with np.errstate(invalid="ignore"):
+        narrowed = np.array(faces, np.uint32, order="C")
+    if len(wrong := np.argwhere(narrowed != faces)):
+        raise ValueError(f"face {wrong[0, 0]} has {faces[tuple(wrong[0])]}, which is not the index of a vertex")
+    return narrowed
+
+
+def arrays(mesh: Any) -> tuple[Any, Any]:
+    if hasattr(mesh, "vertices") and hasattr(mesh, "faces"):
+        return mesh.vertices, mesh.faces
+    if isinstance(mesh, tuple | list) and len(mesh) == 2:
+        return mesh[0], mesh[1]
+    raise TypeError(f"expected a path, a (vertices, faces) pair or an object with both, not {type(mesh).__name__}")
+
+
+def native(mesh: MeshLike) -> _native.Mesh:
+    if path := path_of(mesh):
+        return _native.Mesh.load(path)
+    vertices, faces = arrays(mesh)
+    return _native.Mesh(points(vertices, "vertices"), indices(faces))

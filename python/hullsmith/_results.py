@@ -1,0 +1,138 @@
+"""What the functions return."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._inputs import ExportSettings, PathLike, known
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Hull: TypeAlias = tuple[NDArray[np.float64], NDArray[np.int64]]
+T = TypeVar("T")
+
+
+class _Result(Sequence[T]):
+    _items: list[T]
+    _source: str | None
+    _engine: object
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[T]: ...
+    def __getitem__(self, index: int | slice) -> T | list[T]:
+        return self._items[index]
+
+    def _output(self, path: PathLike, settings: ExportSettings) -> tuple[Path, dict[str, object]]:
+        output, source = Path(path), Path(self._source) if self._source else None
+        if source and source.exists() and output.exists() and output.samefile(source):
+            raise ValueError(f"{output} is the input, which is never replaced")
+        defaults = {"name": source.stem if source else None, "engine": self._engine}
+        return output, defaults | known(settings, ExportSettings.__optional_keys__)
+
+
+class Decomposition(_Result[Hull]):
+    """Convex hulls, largest first, each as a (vertices, faces) pair. Lengths are in the mesh's units."""
+
+    error: float
+    """An upper bound on how far any hull reaches from the mesh."""
+    tolerance: float
+    within_tolerance: bool
+    """Only `max_hulls` can make this false."""
+    volume: float
+    """The solid's own, so that overlapping hulls do not count twice."""
+    center: NDArray[np.float64]
+    """The centre of mass."""
+    inertia: NDArray[np.float64]
+    """The 3 x 3 tensor about that centre, at a density of one."""
+
+    def __init__(self, native: _native.Decomposition | str, source: str | None, engine: object) -> None:
+        self._native = _native.Decomposition(native) if isinstance(native, str) else native
+        fields = self._native.fields()
+        self._items, self._source, self._engine = fields.pop("hulls"), source, engine
+        vars(self).update(fields)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Decomposition, (self._native.stored(), self._source, self._engine)
+
+    def __repr__(self) -> str:
+        return f"<Decomposition: {len(self)} hulls, error {self.error:.4g}>"
+
+    def save(self, path: PathLike, **settings: Unpack[ExportSettings]) -> None:
+        """Writes .obj, .json, .glb, .xml (MJCF) or .urdf, or a preview as .png or .html."""
+        self._native.save(*self._output(path, settings))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Piece:
+    """One piece of a mesh, in that mesh's frame. It can be passed wherever a mesh can."""
+
+    vertices: NDArray[np.float64]
+    faces: NDArray[np.int64]
+    normals: NDArray[np.float32] | None
+    uv: NDArray[np.float32] | None
+    """With v counted from the top of an image, as in glTF."""
+    materials: NDArray[np.int64]
+    """For each face, an index into `material_names`. It is empty if there are none."""
+    material_names: list[str]
+    hulls: list[Hull]
+    volume: float
+    center: NDArray[np.float64]
+    inertia: NDArray[np.float64]
+    uncapped: int
+    """How many outlines stayed open, because the mesh was."""
+
+    def __repr__(self) -> str:
+        return f"<Piece: {len(self.faces)} faces, {len(self.hulls)} hulls, volume {self.volume:.4g}>"
+
+
+class Pieces(_Result[Piece]):
+    """The pieces of a slice or a fracture, largest first."""
+
+    def __init__(self, native: _native.Pieces | str, source: str | None, engine: object) -> None:
+        self._native = _native.Pieces(native) if isinstance(native, str) else native
+        self._items, self._source, self._engine = [Piece(**fields) for fields in self._native.fields()], source, engine
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Pieces, (self._native.stored(), self._source, self._engine)
+
+    def __repr__(self) -> str:
+        return f"<Pieces: {len(self)}>"
+
+    def save(self, path: PathLike, **settings: Unpack[ExportSettings]) -> None:
+        """Writes the pieces as .obj, .glb or .json, or a preview as .png or .html."""
+        self._native.save(*self._output(path, settings))
+
+    def save_colliders(self, path: PathLike, **settings: Unpack[ExportSettings]) -> None:
+        """Writes the pieces' hulls as .obj, .glb or .xml (MJCF)."""
+        self._native.save_colliders(*self._output(path, settings))
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """How well hulls stand for a mesh. Lengths are in the mesh's units."""
+
+    hulls: int
+    vertices: int
+    max_vertices: int
+    error: float
+    """The larger of `excess` and `missing`."""
+    excess: float
+    """How far the hulls reach from the mesh."""
+    missing: float
+    """How far the mesh reaches from the hulls."""
+    iou: float
+    """The volume in both over the volume in either."""
+    diagonal: float

@@ -1,0 +1,90 @@
+//! The native half of the Python package. It only converts: `hullsmith/` holds what users call.
+
+mod results;
+mod settings;
+mod work;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use hullsmith::{Hull, Plane, convex_hull};
+use numpy::PyReadonlyArray2;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use results::{Decomposition, Pieces};
+use settings::Settings;
+use work::{raised, run};
+
+#[pyclass(frozen, module = "hullsmith._native")]
+struct Mesh(Arc<hullsmith::Mesh>);
+
+#[pymethods]
+impl Mesh {
+    #[new]
+    fn new(vertices: PyReadonlyArray2<f64>, faces: PyReadonlyArray2<u32>) -> PyResult<Self> {
+        let mesh = hullsmith::Mesh::new(vertices.as_slice()?.as_chunks().0, faces.as_slice()?.as_chunks().0);
+        Ok(Self(mesh.map_err(raised)?.into()))
+    }
+
+    #[staticmethod]
+    fn load(py: Python, path: PathBuf) -> PyResult<Self> {
+        Ok(Self(run(py, None, move |_| hullsmith::Mesh::load(path))?.into()))
+    }
+
+    fn decompose(&self, py: Python, settings: Settings) -> PyResult<Decomposition> {
+        let (mesh, params) = (self.0.clone(), settings.params()?);
+        let parts =
+            run(py, settings.threads()?, move |control| hullsmith::decompose_with(&mesh, &params, control))?;
+        Ok(Decomposition { mesh: self.0.clone(), parts: parts.into() })
+    }
+
+    fn slice(&self, py: Python, planes: Vec<[f64; 4]>, settings: Settings) -> PyResult<Pieces> {
+        let (mesh, params) = (self.0.clone(), settings.slice()?);
+        let pieces = run(py, settings.threads()?, move |control| {
+            let planes = planes.into_iter().map(|[x, y, z, offset]| Plane::new([x, y, z], offset));
+            hullsmith::slice_with(&mesh, &planes.collect::<Result<Vec<_>, _>>()?, &params, control)
+        });
+        Ok(Pieces(pieces?.into()))
+    }
+
+    fn fracture(&self, py: Python, settings: Settings) -> PyResult<Pieces> {
+        let (mesh, params) = (self.0.clone(), settings.fracture()?);
+        Ok(Pieces(
+            run(py, settings.threads()?, move |control| hullsmith::fracture_with(&mesh, &params, control))?
+                .into(),
+        ))
+    }
+
+    /// Judges the hulls in the file at `path`, or else those of `clouds`.
+    fn measure<'py>(
+        &self,
+        py: Python<'py>,
+        path: Option<PathBuf>,
+        clouds: Vec<PyReadonlyArray2<f64>>,
+        settings: Settings,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let (mesh, params) = (self.0.clone(), settings.params()?);
+        let clouds = clouds.iter().map(|cloud| Ok(cloud.as_slice()?.as_chunks().0.to_vec()));
+        let clouds: Vec<Vec<[f64; 3]>> = clouds.collect::<PyResult<_>>()?;
+        let found = run(py, settings.threads()?, move |_| {
+            let hulls =
+                path.map_or_else(|| clouds.iter().map(|cloud| convex_hull(cloud)).collect(), Hull::load_all)?;
+            hullsmith::measure(&mesh, &hulls, &params)
+        });
+        results::measurement(py, &found?)
+    }
+}
+
+/// Runs the command, and returns its exit status.
+#[pyfunction]
+fn command(py: Python, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| hullsmith::cli::run(arguments))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{Decomposition, Mesh, Pieces, command};
+}

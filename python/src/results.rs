@@ -1,0 +1,145 @@
+//! The library's results, as dictionaries of arrays, as files and as text for pickles.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hullsmith::{Attribute, Hull, MassProperties, Measurement, Mesh, Piece, Preview};
+use numpy::{Element, PyArray1, PyArray2, PyArrayMethods};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::settings::Settings;
+use crate::work::run;
+
+fn rows<'py, T: Element, const N: usize>(
+    py: Python<'py>,
+    rows: &[[T; N]],
+) -> PyResult<Bound<'py, PyArray2<T>>> {
+    PyArray1::from_slice(py, rows.as_flattened()).reshape([rows.len(), N])
+}
+
+/// Indices are `int64`, as trimesh and most of numpy expect.
+fn faces<'py>(py: Python<'py>, triangles: &[[u32; 3]]) -> PyResult<Bound<'py, PyArray2<i64>>> {
+    rows(py, &triangles.iter().map(|triangle| triangle.map(i64::from)).collect::<Vec<_>>())
+}
+
+fn body<'py>(py: Python<'py>, hulls: &[Hull], mass: MassProperties) -> PyResult<Bound<'py, PyDict>> {
+    let (fields, pair) =
+        (PyDict::new(py), |hull: &Hull| Ok((rows(py, hull.vertices())?, faces(py, hull.triangles())?)));
+    fields.set_item("hulls", hulls.iter().map(pair).collect::<PyResult<Vec<_>>>()?)?;
+    fields.set_item("volume", mass.volume)?;
+    fields.set_item("center", PyArray1::from_slice(py, &mass.center))?;
+    fields.set_item("inertia", rows(py, &mass.inertia)?)?;
+    Ok(fields)
+}
+
+pub fn measurement<'py>(py: Python<'py>, found: &Measurement) -> PyResult<Bound<'py, PyDict>> {
+    let Measurement { hulls, vertices, max_vertices, error, excess, missing, iou, diagonal, .. } = *found;
+    let fields = PyDict::new(py);
+    for (name, count) in [("hulls", hulls), ("vertices", vertices), ("max_vertices", max_vertices)] {
+        fields.set_item(name, count)?;
+    }
+    for (name, value) in
+        [("error", error), ("excess", excess), ("missing", missing), ("iou", iou), ("diagonal", diagonal)]
+    {
+        fields.set_item(name, value)?;
+    }
+    Ok(fields)
+}
+
+fn is_preview(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|found| ["png", "html"].iter().any(|known| found.eq_ignore_ascii_case(known)))
+}
+
+fn damaged(error: serde_json::Error) -> PyErr {
+    PyValueError::new_err(format!("bad stored result: {error}"))
+}
+
+#[pyclass(frozen, module = "hullsmith._native")]
+pub struct Decomposition {
+    pub mesh: Arc<Mesh>,
+    pub parts: Arc<hullsmith::Decomposition>,
+}
+
+#[pymethods]
+impl Decomposition {
+    #[new]
+    fn new(stored: &str) -> PyResult<Self> {
+        let (mesh, parts) = serde_json::from_str(stored).map_err(damaged)?;
+        Ok(Self { mesh: Arc::new(mesh), parts: Arc::new(parts) })
+    }
+
+    fn stored(&self, py: Python) -> PyResult<String> {
+        py.detach(|| serde_json::to_string(&(&*self.mesh, &*self.parts))).map_err(damaged)
+    }
+
+    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let fields = body(py, self.parts.hulls(), self.parts.mass_properties())?;
+        fields.set_item("error", self.parts.error())?;
+        fields.set_item("tolerance", self.parts.tolerance())?;
+        fields.set_item("within_tolerance", self.parts.within_tolerance())?;
+        Ok(fields)
+    }
+
+    fn save(&self, py: Python, path: PathBuf, settings: Settings) -> PyResult<()> {
+        let (mesh, parts, export) = (self.mesh.clone(), self.parts.clone(), settings.export()?);
+        run(py, None, move |_| match is_preview(&path) {
+            true => Preview::of_hulls([(&*mesh, &*parts)]).save(path),
+            false => export.save(path, &mesh, &parts).map(drop),
+        })
+    }
+}
+
+#[pyclass(frozen, module = "hullsmith._native")]
+pub struct Pieces(pub Arc<[Piece]>);
+
+#[pymethods]
+impl Pieces {
+    #[new]
+    fn new(stored: &str) -> PyResult<Self> {
+        Ok(Self(serde_json::from_str::<Vec<Piece>>(stored).map_err(damaged)?.into()))
+    }
+
+    fn stored(&self, py: Python) -> PyResult<String> {
+        py.detach(|| serde_json::to_string(&*self.0)).map_err(damaged)
+    }
+
+    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
+        let one = |piece: &Piece| {
+            let (fields, mesh) = (body(py, piece.hulls(), piece.mass_properties())?, piece.mesh());
+            fields.set_item("vertices", rows(py, mesh.positions())?)?;
+            fields.set_item("faces", faces(py, mesh.triangles())?)?;
+            fields.set_item(
+                "normals",
+                mesh.attribute::<3>(&Attribute::Normal).map(|all| rows(py, all)).transpose()?,
+            )?;
+            fields.set_item(
+                "uv",
+                mesh.attribute::<2>(&Attribute::Uv(0)).map(|all| rows(py, all)).transpose()?,
+            )?;
+            fields.set_item(
+                "materials",
+                PyArray1::from_iter(py, mesh.materials().iter().map(|&slot| i64::from(slot))),
+            )?;
+            fields.set_item("material_names", mesh.material_names())?;
+            fields.set_item("uncapped", piece.uncapped())?;
+            Ok(fields)
+        };
+        self.0.iter().map(one).collect()
+    }
+
+    fn save(&self, py: Python, path: PathBuf, settings: Settings) -> PyResult<()> {
+        let (pieces, export) = (self.0.clone(), settings.export()?);
+        run(py, None, move |_| match is_preview(&path) {
+            true => Preview::of_pieces(&*pieces).save(path),
+            false => export.save_pieces(path, &pieces).map(drop),
+        })
+    }
+
+    fn save_colliders(&self, py: Python, path: PathBuf, settings: Settings) -> PyResult<()> {
+        let (pieces, export) = (self.0.clone(), settings.export()?);
+        run(py, None, move |_| export.save_colliders(path, &pieces).map(drop))
+    }
+}

@@ -1,0 +1,41 @@
+//! Long work, done without the GIL and stopped by Ctrl-C.
+
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use hullsmith::{Control, Error};
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+
+pyo3::import_exception!(hullsmith, FileError);
+
+pub fn raised(error: Error) -> PyErr {
+    match error {
+        Error::Io { .. } => FileError::new_err(error.to_string()),
+        _ => PyValueError::new_err(error.to_string()),
+    }
+}
+
+/// Runs `work` in a pool of its own, as the threads of a shared one would be missing after a fork.
+pub fn run<T: Send + 'static>(
+    py: Python,
+    threads: Option<usize>,
+    work: impl FnOnce(&Control) -> hullsmith::Result<T> + Send + 'static,
+) -> PyResult<T> {
+    // Without a handler, a panic in the pool would end the interpreter.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).panic_handler(drop).build();
+    let pool = pool.map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
+    let (control, (sender, mut receiver)) = (Control::new(), channel());
+    let theirs = control.clone();
+    pool.spawn(move || _ = sender.send(work(&theirs)));
+    loop {
+        let receiver = &mut receiver;
+        match py.detach(move || receiver.recv_timeout(Duration::from_millis(50))) {
+            Ok(result) => return result.map_err(raised),
+            Err(RecvTimeoutError::Timeout) => py.check_signals().inspect_err(|_| control.cancel())?,
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(PyRuntimeError::new_err("hullsmith failed on this input; please report it"));
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+"""The installed package, as its users call it."""
+
+import json
+import multiprocessing
+import os
+import pickle
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import hullsmith
+import numpy as np
+import pytest
+import trimesh
+
+ROOT = Path(__file__).parents[2]
+MUG, TABLE, KNOT = (ROOT / "data" / name for name in ("mug.obj", "table.off", "knot.off"))
+# The command that cargo built, and the one that came with the wheel.
+COMMANDS = [os.environ.get("HULLSMITH", ROOT / "target/debug/hullsmith"), Path(sys.executable).with_name("hullsmith")]
+VERTICES = np.array([[0, 0, 0], [6, 0, 0], [0, 6, 0], [0, 0, 6]])
+FACES = np.array([[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]])
+
+
+def listed(hulls):
+    return [(vertices.tolist(), faces.tolist()) for vertices, faces in hulls]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_hulls_and_files_equal_the_commands(command, tmp_path):
+    parts = hullsmith.decompose(MUG, tolerance=0.004, max_vertices=40, engine="unreal")
+    for suffix in (".json", ".obj", ".glb", ".xml", ".urdf", ".png"):
+        theirs, ours = (tmp_path / side / f"out{suffix}" for side in ("theirs", "ours"))
+        for path in (theirs, ours):
+            path.parent.mkdir(exist_ok=True)
+        flags = ["--tolerance=0.004", "--max-vertices=40", "--engine=unreal", "--density=2400"]
+        subprocess.run(
+            [command, "decompose", MUG, "--preview" if suffix == ".png" else "-o", theirs, *flags], check=True
+        )
+        parts.save(ours, density=2400)
+        assert ours.read_bytes() == theirs.read_bytes()
+    stored = json.loads((tmp_path / "theirs/out.json").read_text())
+    assert listed(parts) == [(hull["vertices"], hull["triangles"]) for hull in stored["hulls"]]
+    assert (parts.error, parts.inertia.tolist()) == (stored["error"], stored["mass"]["inertia"])
+
+    subprocess.run([command, "fracture", TABLE, "-o", tmp_path / "theirs.json", "--pieces=6", "--seed=3"], check=True)
+    hullsmith.fracture(TABLE, 6, seed=3).save(tmp_path / "ours.json")
+    assert (tmp_path / "ours.json").read_bytes() == (tmp_path / "theirs.json").read_bytes()
+    assert subprocess.run([command, "info", tmp_path / "missing.obj"]).returncode == 1
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f4", ">f8", "g", "i1", ">i4", "u8"])
+def test_any_dtype_and_layout_is_the_same_mesh(dtype):
+    expected = listed(hullsmith.decompose((VERTICES.tolist(), FACES.tolist())))
+    layouts = (np.asfortranarray, lambda array: np.repeat(array[::-1], 2, axis=1)[::-1, ::2])
+    for layout in layouts:
+        assert listed(hullsmith.decompose([layout(array.astype(dtype)) for array in (VERTICES, FACES)])) == expected
+
+
+def test_trimesh_goes_in_and_comes_out():
+    table = trimesh.load(TABLE)
+    parts = hullsmith.decompose(table, max_hulls=np.int64(8), fine_spheres=[(np.zeros(3), 0.1, "1%")])
+    hulls = [trimesh.Trimesh(*hull) for hull in parts]
+    assert len(parts) == 5 and parts.within_tolerance and all(hull.is_watertight for hull in hulls)
+    assert parts.volume == pytest.approx(table.volume) and parts.center == pytest.approx(table.center_mass)
+    assert hullsmith.measure(table, hulls).iou > 0.999
+    assert hullsmith.measure(TABLE, parts[:1]).missing > 0.5
+
+
+def test_slices_and_fractures_add_up(tmp_path):
+    large, small = hullsmith.slice((VERTICES, FACES), [(0, 0, 1, 3)])
+    assert (large.volume, small.volume) == pytest.approx((31.5, 4.5))
+    assert small.material_names[small.materials[-1]] == "inside" and len(hullsmith.decompose(small)) == 1
+    pieces = hullsmith.fracture((VERTICES, FACES), 9, impact=((1, 1, 1), 0.5))
+    assert len(pieces) == 9 and sum(piece.volume for piece in pieces) == pytest.approx(36)
+    pieces.save_colliders(tmp_path / "hulls.obj")
+    assert hullsmith.measure((VERTICES, FACES), tmp_path / "hulls.obj").error < 0.01
+
+
+@pytest.mark.parametrize(
+    ("mesh", "settings", "kind", "cause"),
+    [
+        (None, {}, TypeError, "not NoneType"),
+        ("missing.obj", {}, ValueError, "missing.obj"),
+        ((VERTICES[:, :2], FACES), {}, ValueError, r"shape \(n, 3\)"),
+        ((VERTICES + 1j, FACES), {}, TypeError, "complex"),
+        (([[0, 0, 0], [1]], FACES), {}, (ValueError, TypeError), "vertices"),
+        ((VERTICES * np.nan, FACES), {}, ValueError, "vertex 0"),
+        ((VERTICES, FACES - 1), {}, ValueError, "face 0 has -1"),
+        ((VERTICES, FACES + 2**32), {}, ValueError, "face 0 has 4294967296"),
+        ((VERTICES, FACES + 0.5), {}, ValueError, "face 0 has 0.5"),
+        ((VERTICES, FACES + 1), {}, ValueError, "uses vertex 4"),
+        ((VERTICES, FACES[:0]), {}, ValueError, "no triangles"),
+        (TABLE, {"tolerance": "wide"}, ValueError, "tolerance"),
+        (TABLE, {"tolerance": [1]}, TypeError, "tolerance"),
+        (TABLE, {"tolerance": float("nan")}, ValueError, "tolerance"),
+        (TABLE, {"max_hulls": -1}, ValueError, "max_hulls"),
+        (TABLE, {"max_hulls": 2.5}, TypeError, "max_hulls"),
+        (TABLE, {"threads": 10**6}, ValueError, "threads"),
+        (TABLE, {"threshold": 0.05}, TypeError, "'threshold'"),
+    ],
+)
+def test_bad_input_names_its_cause(mesh, settings, kind, cause):
+    with pytest.raises(kind, match=cause):
+        hullsmith.decompose(mesh, **settings)
+
+
+def test_the_input_is_never_replaced(tmp_path):
+    path = shutil.copy(MUG, tmp_path)
+    with pytest.raises(ValueError, match="never replaced"):
+        hullsmith.decompose(path).save(path)
+    assert Path(path).read_bytes() == MUG.read_bytes()
+
+
+def test_results_pickle():
+    parts, pieces = hullsmith.decompose(MUG), hullsmith.fracture(MUG, 3)
+    found = hullsmith.measure(MUG, parts)
+    copies = pickle.loads(pickle.dumps((parts, pieces, pieces[0], found)))
+    assert (listed(copies[0]), copies[0].error) == (listed(parts), parts.error)
+    assert listed(copies[1][0].hulls) == listed(copies[2].hulls) == listed(pieces[0].hulls)
+    assert copies[3] == found
+
+
+def test_version_1_pickles_open():
+    parts, pieces = pickle.loads((ROOT / "tests/fixtures/results-v1.pickle").read_bytes())
+    assert (len(parts), parts.volume, pieces[1].volume) == pytest.approx((1, 36, 4.5))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+def test_a_forked_process_can_work_too():
+    expected = listed(hullsmith.decompose(TABLE))
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert listed(pool.apply_async(hullsmith.decompose, (TABLE,)).get(120)) == expected
+
+
+def test_another_thread_runs_meanwhile_and_ctrl_c_cancels():
+    knot = trimesh.load(KNOT)
+    # The timer needs the GIL, and this job would take many minutes.
+    threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt) as caught:
+        hullsmith.decompose(knot, tolerance="0.02%", effort="best")
+    assert caught.traceback[-1].name == "decompose"
+    assert len(hullsmith.decompose(TABLE)) == 5
+
+
+def test_a_dask_cluster_converts_a_folder_with_a_bad_file(tmp_path):
+    (meshes := tmp_path / "meshes/kitchen").mkdir(parents=True)
+    for model in (MUG, TABLE):
+        shutil.copy(model, meshes)
+    (meshes / "bad.obj").write_text("v 0 0\n")
+    line = [sys.executable, ROOT / "python/examples/dask_folder.py", meshes.parent, tmp_path / "out", "--workers=2"]
+    done = subprocess.run(line, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 1 and "bad.obj:1: a vertex needs three" in done.stdout, done.stderr
+    assert sorted(path.name for path in (tmp_path / "out/kitchen").iterdir()) == ["mug.obj.xml", "table.off.xml"]
+    assert "table.off: 5 hulls" in done.stdout
