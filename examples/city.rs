@@ -12,10 +12,10 @@ const GROUND: Anchor = Anchor::Below { up: [0.0, 1.0, 0.0], height: 0.2 };
 
 /// The step, the place and the radius of each bomb.
 const BOMBS: [(usize, [f32; 3], f32); 5] = [
-    (10, [2.0, 4.0, 19.5], 4.2),
-    (40, [33.0, 3.0, 20.0], 5.0),
-    (70, [16.0, 10.0, 5.0], 5.0),
-    (100, [5.0, 6.0, 33.0], 4.0),
+    (10, [0.5, 3.0, 18.0], 6.0),
+    (40, [33.0, 7.0, 17.5], 7.0),
+    (70, [17.0, 11.0, 3.5], 7.0),
+    (100, [5.0, 5.0, 31.0], 5.0),
     (130, [31.0, 5.0, 33.0], 3.5),
 ];
 
@@ -87,12 +87,12 @@ fn main() -> Result<()> {
         for (_, center, radius) in BOMBS.into_iter().filter(|bomb| bomb.0 == step) {
             let damage = Damage::radial(center.map(f64::from), (0.7 * radius).into(), radius.into(), 2.0)?;
             city.iter_mut().for_each(|structure| _ = structure.damage(&mut world, &damage));
-            explode(&mut world, center.into(), 2.0 * radius, 14.0)?;
+            explode(&mut world, center.into(), 2.0 * radius, 22.0)?;
         }
         world.step();
         city.iter_mut().for_each(|structure| _ = structure.absorb_contacts(&mut world, &impact));
         if step % 30 == 0 {
-            let view = Region::Box { min: [-4.0, 0.0, 0.0], max: [42.0, 16.0, 38.0] };
+            let view = Region::Box { min: [-4.0, 0.0, 0.0], max: [42.0, 24.0, 38.0] };
             Preview::of_meshes(&meshes(&world, &city)?)
                 .framing(view)
                 .save(folder.join(format!("{step:03}.png")))?;

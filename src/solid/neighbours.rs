@@ -15,27 +15,24 @@ impl Solid {
     pub fn neighbours(&self, gap: f64) -> Vec<[u32; 2]> {
         let surface = self.surface();
         let uses = edge_uses(surface);
-        let around = |uses: &[EdgeUse]| {
-            let mut others: Vec<u32> = Vec::new();
-            if let [only] = uses {
-                let middle = only.ends.iter().map(|&end| surface.positions[end as usize]).sum::<Vec3>() * 0.5;
-                self.tree.find(&Bounds::of([&middle]).grown(gap), |other| {
-                    let is_near = other as u32 != only.triangle
-                        && triangle_distance(&middle, &surface.corners(other)) <= gap;
-                    others.extend(is_near.then_some(other as u32));
-                    others.len() == MOST_LINKS
-                });
-            }
-            let first = uses[0].triangle;
-            others
-                .into_iter()
-                .chain(uses[1..].iter().map(|edge| edge.triangle))
-                .map(move |other| [first.min(other), first.max(other)])
-                .collect::<Vec<_>>()
+        let edges = uses.chunk_by(|a, b| a.ends == b.ends);
+        let open: Vec<&EdgeUse> = edges.clone().filter(|uses| uses.len() == 1).flatten().collect();
+        let beside = |edge: &&EdgeUse| {
+            let middle = edge.ends.iter().map(|&end| surface.positions[end as usize]).sum::<Vec3>() * 0.5;
+            let mut pairs = Vec::new();
+            self.tree.find(&Bounds::of([&middle]).grown(gap), |other| {
+                let is_near = other as u32 != edge.triangle
+                    && triangle_distance(&middle, &surface.corners(other)) <= gap;
+                pairs.extend(
+                    is_near.then_some([edge.triangle.min(other as u32), edge.triangle.max(other as u32)]),
+                );
+                pairs.len() == MOST_LINKS
+            });
+            pairs
         };
-        let mut pairs: Vec<[u32; 2]> =
-            uses.par_chunk_by(|a, b| a.ends == b.ends).flat_map_iter(around).collect();
-        pairs.par_sort_unstable();
+        let mut pairs: Vec<[u32; 2]> = open.par_iter().flat_map_iter(beside).collect();
+        pairs.extend(edges.flat_map(|uses| uses.windows(2)).map(|pair| [pair[0].triangle, pair[1].triangle]));
+        pairs.par_sort_unstable_by_key(|&[a, b]| u64::from(a) << 32 | u64::from(b));
         pairs.dedup();
         pairs
     }

@@ -13,6 +13,20 @@ const MOST_SAMPLES: f64 = 200_000.0;
 /// A grid cell's side, in spacings.
 const CELL: f64 = 3.0;
 
+#[derive(Clone, Copy)]
+pub(super) enum Concavity {
+    Ray(f64),
+    /// For a cluster that is small or flat.
+    Estimate(f64),
+}
+
+impl Concavity {
+    pub fn value(self) -> f64 {
+        let (Self::Ray(value) | Self::Estimate(value)) = self;
+        value
+    }
+}
+
 /// Samples of the surface at a fixed spacing, in a grid.
 pub(super) struct Rays {
     /// Each with its triangle.
@@ -24,7 +38,7 @@ pub(super) struct Rays {
 
 impl Rays {
     pub fn new(surface: &Surface, limit: f64) -> Self {
-        let spacing = (0.7 * limit).min(0.05).max((surface.area() / MOST_SAMPLES).sqrt());
+        let spacing = limit.min(0.05).max((surface.area() / MOST_SAMPLES).sqrt());
         let mut rays = Self { samples: Vec::new(), grid: FxHashMap::default(), spacing, limit };
         let (mut rng, mut owed) = (Rng::with_seed(0), 0.5);
         for (triangle, corners @ [a, b, c]) in (0..).zip(surface.iter()) {
@@ -53,24 +67,21 @@ impl Rays {
     }
 
     /// The error of the pair's common hull, or something over the limit. `is_own` tells their samples.
-    pub fn concavity(&self, pair @ [a, b]: [&Patch; 2], is_own: impl Fn(usize) -> bool) -> f64 {
+    pub fn concavity(&self, pair @ [a, b]: [&Patch; 2], is_own: impl Fn(usize) -> bool) -> Concavity {
         let both = Patch::summed(pair);
         let size = both.bounds.diagonal();
-        if size <= 2.0 * self.spacing {
+        if size <= 3.0 * self.spacing {
             // This holds too few samples to judge by, but its normals show how much it bends.
             let agreement = both.normal.norm() / both.area.max(f64::MIN_POSITIVE);
-            return if both.area > 0.0 {
-                0.5 * size * (1.0 - agreement * agreement).max(0.0).sqrt()
-            } else {
-                0.0
-            };
+            let bend = if both.area > 0.0 { (1.0 - agreement * agreement).max(0.0).sqrt() } else { 0.0 };
+            return Concavity::Estimate(0.5 * size * bend);
         }
         let points = [&a.points[..], &b.points].concat();
         if both.is_flat(&points, self.limit) {
             // No ray can see an opening here, so the area that the hull adds stands in.
             let [whole, first, second] =
                 [&points, &a.points, &b.points].map(|points| both.outline_area(points));
-            return (whole - first - second).max(0.0).sqrt();
+            return Concavity::Estimate((whole - first - second).max(0.0).sqrt());
         }
         let slack = SLACK * self.limit;
         let faces: Vec<HalfSpace> =
@@ -85,7 +96,7 @@ impl Rays {
                 break;
             }
         }
-        longest
+        Concavity::Ray(longest)
     }
 
     fn near(&self, patch: &Patch) -> impl Iterator<Item = usize> {

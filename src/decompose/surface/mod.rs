@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 pub(super) use backing::backed;
 
-use self::concavity::Rays;
+use self::concavity::{Concavity, Rays};
 use self::patch::Patch;
 use super::{job::Job, part::Part, piece::Piece};
 use crate::geometry::DisjointSets;
@@ -29,8 +29,16 @@ const GAP: f64 = 0.05;
 /// Two neighbouring clusters, each named by its lowest triangle.
 struct Link {
     pair: [u32; 2],
-    /// `None` until it is measured.
-    concavity: Option<f64>,
+    concavity: Concavity,
+    /// Whether one of the two has grown since that was measured.
+    is_stale: bool,
+}
+
+impl Link {
+    /// A ray only gets longer as its hull grows, so one that is over the `bar` need not be cast again.
+    fn needs_measuring(&self, bar: f64) -> bool {
+        self.is_stale && !matches!(self.concavity, Concavity::Ray(length) if length > bar)
+    }
 }
 
 /// The surface in parts whose hulls are likely to fit, or `None` if the job is cancelled.
@@ -39,8 +47,11 @@ pub(super) fn grow(job: &Job) -> Option<Vec<Part>> {
     let surface = solid.surface();
     let rays = Rays::new(surface, limit);
     let mut patches: Vec<Patch> = surface.iter().map(Patch::of).collect();
-    let mut links: Vec<Link> =
-        solid.neighbours(GAP * limit).into_iter().map(|pair| Link { pair, concavity: None }).collect();
+    let mut links: Vec<Link> = solid
+        .neighbours(GAP * limit)
+        .into_iter()
+        .map(|pair| Link { pair, concavity: Concavity::Estimate(0.0), is_stale: true })
+        .collect();
     let (mut sets, mut count) = (DisjointSets::new(patches.len()), patches.len());
     let mut changed = vec![false; patches.len()];
     for bar in PASSES.map(|share| share * limit) {
@@ -48,13 +59,14 @@ pub(super) fn grow(job: &Job) -> Option<Vec<Part>> {
             job.control.check().ok()?;
             let owners = rays.owners(&mut sets);
             let both = |pair: [u32; 2]| pair.map(|index| &patches[index as usize]);
-            links.par_iter_mut().filter(|link| link.concavity.is_none()).for_each(|link| {
+            links.par_iter_mut().filter(|link| link.needs_measuring(bar)).for_each(|link| {
                 link.concavity =
-                    Some(rays.concavity(both(link.pair), |sample| link.pair.contains(&owners[sample])));
+                    rays.concavity(both(link.pair), |sample| link.pair.contains(&owners[sample]));
+                link.is_stale = false;
             });
             let offer = |link: &Link| {
                 let ([a, b], concavity) =
-                    (both(link.pair), link.concavity.filter(|&concavity| concavity <= bar)?);
+                    (both(link.pair), Some(link.concavity.value()).filter(|&concavity| concavity <= bar)?);
                 Some((
                     ((concavity + SIZE_COST * a.bounds.union(&b.bounds).diagonal()) as f32).to_bits(),
                     link.pair,
@@ -75,17 +87,20 @@ pub(super) fn grow(job: &Job) -> Option<Vec<Part>> {
                 sets.join(a, b);
                 (patches[a as usize], patches[b as usize]) = (patch, Patch::EMPTY);
             }
-            for link in links.iter_mut().filter(|link| link.pair.iter().any(|&end| changed[end as usize])) {
+            let mut moved: Vec<Link> =
+                links.extract_if(.., |link| link.pair.iter().any(|&end| changed[end as usize])).collect();
+            moved.retain_mut(|link| {
                 let [a, b] = link.pair.map(|end| sets.root(end));
-                *link = Link { pair: [a.min(b), a.max(b)], concavity: None };
-            }
+                (link.pair, link.is_stale) = ([a.min(b), a.max(b)], true);
+                a != b
+            });
+            moved.par_sort_by_key(|link| u64::from(link.pair[0]) << 32 | u64::from(link.pair[1]));
+            moved.dedup_by_key(|link| link.pair);
+            links.append(&mut moved);
             offers.iter().flat_map(|(_, pair)| pair).for_each(|&end| changed[end as usize] = false);
-            links.retain(|link| link.pair[0] != link.pair[1]);
-            links.par_sort_unstable_by_key(|link| link.pair);
-            links.dedup_by_key(|link| link.pair);
             count -= offers.len();
             // A few stragglers are not worth a round of their own.
-            if offers.len() <= count / 200 {
+            if offers.len() <= count / 50 {
                 break;
             }
         }

@@ -9,7 +9,7 @@ const FLAT: f64 = 1e-3;
 /// How far points may stand out of a patch's rough hull, as a share of the limit.
 pub(super) const SLACK: f64 = 0.08;
 /// Up to this many points are not worth thinning out.
-const FEW: usize = 24;
+const FEW: usize = 32;
 
 pub(super) struct Patch {
     /// Points whose hull is nearly the patch's. They only rank merges; the triangles make the hull.
@@ -37,16 +37,13 @@ impl Patch {
 
     pub fn joined(pair @ [a, b]: [&Self; 2], limit: f64) -> Self {
         let mut both = Self::summed(pair);
-        both.points = a
-            .points
-            .iter()
-            .chain(b.points.iter().filter(|point| !a.points.contains(point)))
-            .copied()
-            .collect();
-        if both.is_flat(&both.points, limit) {
-            both.points = both.outline(&both.points).into_iter().map(|corner| both.points[corner]).collect();
-        } else if both.points.len() > FEW {
-            both.points = sketch(&Cloud::new(&both.points), 0.2 * SLACK * limit).points.to_vec();
+        both.points.reserve_exact(a.points.len() + b.points.len());
+        both.points.extend(a.points.iter().chain(b.points.iter().filter(|point| !a.points.contains(point))));
+        if both.points.len() > FEW {
+            both.points = match both.is_flat(&both.points, limit) {
+                true => both.outline(&both.points).into_iter().map(|corner| both.points[corner]).collect(),
+                false => sketch(&Cloud::new(&both.points), 0.5 * SLACK * limit).points.to_vec(),
+            };
         }
         both
     }
