@@ -19,15 +19,23 @@ fn directed_edges(&[a, b, c]: &[u32; 3]) -> [[u32; 2]; 3] {
 
 /// Every use of an edge, sorted by edge.
 pub(crate) fn edge_uses(surface: &Surface) -> Vec<EdgeUse> {
-    let mut uses = Vec::new();
+    // Placing each use by its lower vertex leaves only short runs to sort.
+    let mut starts = vec![0; surface.positions.len() + 1];
+    surface
+        .triangles
+        .iter()
+        .flat_map(directed_edges)
+        .for_each(|[from, to]| starts[from.min(to) as usize + 1] += 1);
+    (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
+    let mut uses = vec![EdgeUse { ends: [0; 2], triangle: 0, rising: false }; 3 * surface.triangles.len()];
     for (triangle, vertices) in (0..).zip(&surface.triangles) {
         for [from, to] in directed_edges(vertices) {
-            uses.push(EdgeUse { ends: [from.min(to), from.max(to)], triangle, rising: from < to });
+            let next: &mut usize = &mut starts[from.min(to) as usize];
+            uses[*next] = EdgeUse { ends: [from.min(to), from.max(to)], triangle, rising: from < to };
+            *next += 1;
         }
     }
-    uses.sort_unstable_by_key(|edge| {
-        (u64::from(edge.ends[0]) << 32 | u64::from(edge.ends[1]), edge.triangle)
-    });
+    uses.chunk_by_mut(|a, b| a.ends[0] == b.ends[0]).for_each(|run| run.sort_by_key(|edge| edge.ends[1]));
     uses
 }
 

@@ -11,7 +11,7 @@ const MOST_LINKS: usize = 4;
 
 impl Solid {
     /// The pairs of triangles that share an edge, or where one's open edge is within `gap` of the other,
-    /// as across a seam or a T-junction. The lower index is first.
+    /// as across a seam or a T-junction. A pair may come twice.
     pub fn neighbours(&self, gap: f64) -> Vec<[u32; 2]> {
         let surface = self.surface();
         let uses = edge_uses(surface);
@@ -23,17 +23,13 @@ impl Solid {
             self.tree.find(&Bounds::of([&middle]).grown(gap), |other| {
                 let is_near = other as u32 != edge.triangle
                     && triangle_distance(&middle, &surface.corners(other)) <= gap;
-                pairs.extend(
-                    is_near.then_some([edge.triangle.min(other as u32), edge.triangle.max(other as u32)]),
-                );
+                pairs.extend(is_near.then_some([edge.triangle, other as u32]));
                 pairs.len() == MOST_LINKS
             });
             pairs
         };
         let mut pairs: Vec<[u32; 2]> = open.par_iter().flat_map_iter(beside).collect();
         pairs.extend(edges.flat_map(|uses| uses.windows(2)).map(|pair| [pair[0].triangle, pair[1].triangle]));
-        pairs.par_sort_unstable_by_key(|&[a, b]| u64::from(a) << 32 | u64::from(b));
-        pairs.dedup();
         pairs
     }
 }

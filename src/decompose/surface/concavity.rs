@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::patch::{Patch, SLACK};
 use crate::decompose::wrap::sketch;
-use crate::geometry::{DisjointSets, HalfSpace, Vec3, area_vector, unit};
+use crate::geometry::{HalfSpace, Vec3, area_vector, unit};
 use crate::hull::Cloud;
 use crate::mesh::{Sample, Surface};
 
@@ -61,9 +61,9 @@ impl Rays {
         point.map(|along| (along / (CELL * self.spacing)).floor() as i32).into()
     }
 
-    /// The cluster of each sample.
-    pub fn owners(&self, clusters: &mut DisjointSets) -> Vec<u32> {
-        self.samples.iter().map(|&(_, triangle)| clusters.root(triangle)).collect()
+    /// The cluster of each sample, given that of each triangle.
+    pub fn owners(&self, mut cluster: impl FnMut(usize) -> u32) -> Vec<u32> {
+        self.samples.iter().map(|&(_, triangle)| cluster(triangle as usize)).collect()
     }
 
     /// The error of the pair's common hull, or something over the limit. `is_own` tells their samples.

@@ -16,7 +16,7 @@ pub(super) use backing::backed;
 use self::concavity::{Concavity, Rays};
 use self::patch::Patch;
 use super::{job::Job, part::Part, piece::Piece};
-use crate::geometry::DisjointSets;
+use crate::geometry::{Bounds, DisjointSets, Vec3, area_vector, mean, unit};
 use crate::mesh::Surface;
 
 /// Merges are made in passes up to these shares of the limit, so that no costly one comes early.
@@ -25,8 +25,10 @@ const PASSES: [f64; 4] = [1.0 / 256.0, 1.0 / 16.0, 0.4, 1.0];
 const SIZE_COST: f64 = 0.02;
 /// Triangles this share of the limit apart are neighbours.
 const GAP: f64 = 0.05;
+/// The cosine above which triangles face alike.
+const ALIKE: f32 = 0.95;
 
-/// Two neighbouring clusters, each named by its lowest triangle.
+/// Two neighbouring clusters, each named by its lowest crumb.
 struct Link {
     pair: [u32; 2],
     concavity: Concavity,
@@ -45,19 +47,19 @@ impl Link {
 pub(super) fn grow(job: &Job) -> Option<Vec<Part>> {
     let (solid, limit) = (job.gauge.solid, job.gauge.limit);
     let surface = solid.surface();
-    let rays = Rays::new(surface, limit);
-    let mut patches: Vec<Patch> = surface.iter().map(Patch::of).collect();
-    let mut links: Vec<Link> = solid
-        .neighbours(GAP * limit)
-        .into_iter()
-        .map(|pair| Link { pair, concavity: Concavity::Estimate(0.0), is_stale: true })
-        .collect();
-    let (mut sets, mut count) = (DisjointSets::new(patches.len()), patches.len());
-    let mut changed = vec![false; patches.len()];
+    let neighbours = solid.neighbours(GAP * limit);
+    let (rays, (crumbs, mut count)) =
+        rayon::join(|| Rays::new(surface, limit), || crumbs(surface, &neighbours, limit));
+    let mut patches: Vec<Patch> =
+        gathered(surface, &crumbs, count).par_iter().map(|own| Patch::of(own, limit)).collect();
+    let pairs = neighbours.into_iter().map(|pair| pair.map(|triangle| crumbs[triangle as usize]));
+    let mut links =
+        relinked(pairs.map(|pair| Link { pair, concavity: Concavity::Estimate(0.0), is_stale: true }));
+    let (mut sets, mut changed) = (DisjointSets::new(count), vec![false; count]);
     for bar in PASSES.map(|share| share * limit) {
         loop {
             job.control.check().ok()?;
-            let owners = rays.owners(&mut sets);
+            let owners = rays.owners(|triangle| sets.root(crumbs[triangle]));
             let both = |pair: [u32; 2]| pair.map(|index| &patches[index as usize]);
             links.par_iter_mut().filter(|link| link.needs_measuring(bar)).for_each(|link| {
                 link.concavity =
@@ -87,16 +89,10 @@ pub(super) fn grow(job: &Job) -> Option<Vec<Part>> {
                 sets.join(a, b);
                 (patches[a as usize], patches[b as usize]) = (patch, Patch::EMPTY);
             }
-            let mut moved: Vec<Link> =
-                links.extract_if(.., |link| link.pair.iter().any(|&end| changed[end as usize])).collect();
-            moved.retain_mut(|link| {
-                let [a, b] = link.pair.map(|end| sets.root(end));
-                (link.pair, link.is_stale) = ([a.min(b), a.max(b)], true);
-                a != b
-            });
-            moved.par_sort_by_key(|link| u64::from(link.pair[0]) << 32 | u64::from(link.pair[1]));
-            moved.dedup_by_key(|link| link.pair);
-            links.append(&mut moved);
+            let moved = links.extract_if(.., |link| link.pair.iter().any(|&end| changed[end as usize]));
+            let moved =
+                relinked(moved.map(|link| Link { pair: link.pair.map(|end| sets.root(end)), ..link }));
+            links.extend(moved);
             offers.iter().flat_map(|(_, pair)| pair).for_each(|&end| changed[end as usize] = false);
             count -= offers.len();
             // A few stragglers are not worth a round of their own.
@@ -106,13 +102,56 @@ pub(super) fn grow(job: &Job) -> Option<Vec<Part>> {
         }
     }
     let (labels, count) = sets.into_labels();
-    let mut groups = vec![Vec::new(); count];
-    surface.triangles.iter().zip(labels).for_each(|(triangle, label)| groups[label as usize].push(*triangle));
-    let part = |triangles| {
-        Part::of(Piece::of_surface(
-            solid,
-            Surface::gather(triangles, surface.positions.len(), |vertex| surface.positions[vertex]),
-        ))
+    let labels: Vec<u32> = crumbs.iter().map(|&crumb| labels[crumb as usize]).collect();
+    Some(
+        gathered(surface, &labels, count)
+            .into_par_iter()
+            .map(|own| Part::of(Piece::of_surface(solid, own)))
+            .collect(),
+    )
+}
+
+/// The first merges, which are too small to matter, in one pass: neighbours that face alike and lie in one
+/// cell of a grid as fine as the limit. Gives each triangle's cluster, and their number.
+fn crumbs(surface: &Surface, neighbours: &[[u32; 2]], limit: f64) -> (Vec<u32>, usize) {
+    let side = limit.min(0.05);
+    let place = |corners: [Vec3; 3]| {
+        let cell = (mean(&corners) / side).map(|along| (along + 1e6) as u32);
+        (Bounds::of(&corners).diagonal() < side).then(|| (cell, unit(area_vector(&corners)).cast::<f32>()))
     };
-    Some(groups.into_par_iter().map(part).collect())
+    let (places, mut sets) =
+        (surface.iter().map(place).collect::<Vec<_>>(), DisjointSets::new(surface.triangles.len()));
+    for &[a, b] in neighbours {
+        if let (Some(ours), Some(theirs)) = (places[a as usize], places[b as usize])
+            && ours.0 == theirs.0
+            && ours.1.dot(&theirs.1) > ALIKE
+        {
+            sets.join(a, b);
+        }
+    }
+    sets.into_labels()
+}
+
+/// The triangles with each of `count` labels.
+fn gathered(surface: &Surface, labels: &[u32], count: usize) -> Vec<Surface> {
+    let mut groups = vec![Vec::new(); count];
+    surface
+        .triangles
+        .iter()
+        .zip(labels)
+        .for_each(|(triangle, &label)| groups[label as usize].push(*triangle));
+    let gather =
+        |triangles| Surface::gather(triangles, surface.positions.len(), |vertex| surface.positions[vertex]);
+    groups.into_par_iter().map(gather).collect()
+}
+
+/// One stale link for each pair of different clusters.
+fn relinked(links: impl Iterator<Item = Link>) -> Vec<Link> {
+    let ordered = |Link { pair: [a, b], concavity, .. }| {
+        (a != b).then(|| Link { pair: [a.min(b), a.max(b)], concavity, is_stale: true })
+    };
+    let mut links: Vec<Link> = links.filter_map(ordered).collect();
+    links.par_sort_by_key(|link| u64::from(link.pair[0]) << 32 | u64::from(link.pair[1]));
+    links.dedup_by_key(|link| link.pair);
+    links
 }

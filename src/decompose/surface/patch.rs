@@ -3,6 +3,7 @@
 use crate::decompose::wrap::sketch;
 use crate::geometry::{Bounds, Vec3, area_vector, span, tangents, unit};
 use crate::hull::{Cloud, outline};
+use crate::mesh::Surface;
 
 /// A patch thinner than this share of the limit is flat.
 const FLAT: f64 = 1e-3;
@@ -24,9 +25,11 @@ impl Patch {
     pub const EMPTY: Self =
         Self { points: Vec::new(), bounds: Bounds::EMPTY, area: 0.0, normal: Vec3::new(0.0, 0.0, 0.0) };
 
-    pub fn of(corners: [Vec3; 3]) -> Self {
-        let normal = area_vector(&corners);
-        Self { points: corners.to_vec(), bounds: Bounds::of(&corners), area: normal.norm(), normal }
+    /// The patch of triangles that face alike.
+    pub fn of(surface: &Surface, limit: f64) -> Self {
+        let (points, normal) =
+            (surface.positions.clone(), surface.iter().map(|corners| area_vector(&corners)).sum());
+        Self { bounds: Bounds::of(&points), points, area: surface.area(), normal }.thinned(limit)
     }
 
     /// The two as one, but with no points.
@@ -39,13 +42,17 @@ impl Patch {
         let mut both = Self::summed(pair);
         both.points.reserve_exact(a.points.len() + b.points.len());
         both.points.extend(a.points.iter().chain(b.points.iter().filter(|point| !a.points.contains(point))));
-        if both.points.len() > FEW {
-            both.points = match both.is_flat(&both.points, limit) {
-                true => both.outline(&both.points).into_iter().map(|corner| both.points[corner]).collect(),
-                false => sketch(&Cloud::new(&both.points), 0.5 * SLACK * limit).points.to_vec(),
+        both.thinned(limit)
+    }
+
+    fn thinned(mut self, limit: f64) -> Self {
+        if self.points.len() > FEW {
+            self.points = match self.is_flat(&self.points, limit) {
+                true => self.outline(&self.points).into_iter().map(|corner| self.points[corner]).collect(),
+                false => sketch(&Cloud::new(&self.points), 0.5 * SLACK * limit).points.to_vec(),
             };
         }
-        both
+        self
     }
 
     pub fn is_flat(&self, points: &[Vec3], limit: f64) -> bool {
