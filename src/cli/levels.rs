@@ -26,7 +26,7 @@ pub(super) struct LevelOptions {
     /// The direction of that height
     #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, default_value = "0,1,0", allow_hyphen_values = true)]
     up: [f64; 3],
-    /// Anchor the chunks that reach into a box; may be repeated
+    /// Anchor the chunks with a vertex or their centroid in a box; may be repeated
     #[arg(long, value_name = "X0,Y0,Z0,X1,Y1,Z1", value_parser = numbers::<6>, requires = "levels", allow_hyphen_values = true)]
     anchor_box: Vec<[f64; 6]>,
 }

@@ -11,6 +11,12 @@ use super::{Asset, ChunkId};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ActorId(pub(super) u64);
 
+impl From<ActorId> for u64 {
+    fn from(id: ActorId) -> Self {
+        id.0
+    }
+}
+
 /// Chunks that move as one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Actor {
@@ -149,6 +155,18 @@ impl Actors {
                 None => {}
             }
             self.show(chunk, Some(actor));
+        }
+    }
+
+    /// Exchanges the ids of two actors, of which only the second may have `supports`.
+    pub fn swap(&mut self, first: ActorId, second: ActorId, supports: &[ChunkId]) {
+        supports.iter().for_each(|support| self.owners[support.0] = first);
+        for (id, actor) in [(second, self.all[&first].clone()), (first, self.all[&second].clone())] {
+            for chunk in actor.chunks() {
+                let old = self.shown_by[chunk.0].replace(id);
+                self.before.entry(chunk).or_insert(old);
+            }
+            self.all.insert(id, actor);
         }
     }
 

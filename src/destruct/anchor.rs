@@ -6,7 +6,7 @@ use crate::geometry::{Bounds, EPSILON, Vec3};
 use crate::{Plane, Region, Result};
 
 /// Which support chunks the world holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Anchor {
     /// Those that reach below a height.

@@ -9,7 +9,7 @@ use super::{Bond, BondId, Chunk, ChunkId};
 use crate::error::require;
 use crate::geometry::Bounds;
 use crate::mesh::is_coordinate;
-use crate::{Error, Result};
+use crate::{Error, MassProperties, Result};
 
 pub(super) const MAX_CHUNKS: usize = 2_000_000;
 pub(super) const MAX_DEPTH: usize = 32;
@@ -56,14 +56,21 @@ impl PartialEq for Asset {
 
 impl Asset {
     /// An asset of the caller's own chunks and bonds, in any order. Their ids are their places here.
+    /// A chunk with children is given their summed mass, so that no break changes it.
     ///
     /// # Errors
     ///
     /// [`Error::BadChunk`] for a cycle, a bad index, a tree over 32 deep, or a leaf without exactly one
     /// support chunk at or above it. [`Error::BadBond`] for a bond that does not join support chunks.
-    pub fn new(chunks: Vec<Chunk>, bonds: Vec<Bond>) -> Result<Self> {
+    pub fn new(mut chunks: Vec<Chunk>, bonds: Vec<Bond>) -> Result<Self> {
         require(!chunks.is_empty(), "chunks", "there are none")?;
         check_size(chunks.len())?;
+        let nodes = tree(&chunks)?;
+        for root in 0..chunks.len() {
+            if chunks[root].parent.is_none() {
+                weigh(&mut chunks, &nodes, root);
+            }
+        }
         Self::sharing(Arc::new(chunks), bonds)
     }
 
@@ -175,6 +182,14 @@ fn tree(chunks: &[Chunk]) -> Result<Vec<Node>> {
         nodes[index].weight = 1 + ((chunk.mass.volume / volume).min(1.0) * FULL_WEIGHT).round() as u64;
     }
     Ok(nodes)
+}
+
+fn weigh(chunks: &mut [Chunk], nodes: &[Node], index: usize) {
+    let children = &nodes[index].children;
+    if !children.is_empty() {
+        children.iter().for_each(|child| weigh(chunks, nodes, child.0));
+        chunks[index].mass = MassProperties::sum(children.iter().map(|child| chunks[child.0].mass));
+    }
 }
 
 fn check_bond(bond: &Bond, chunks: &[Chunk]) -> Result<(), String> {

@@ -1,5 +1,7 @@
 //! One structure's health, and how damage splits it.
 
+use std::collections::BTreeMap;
+
 use super::actors::Actors;
 use super::asset::Target;
 use super::islands::Islands;
@@ -56,7 +58,7 @@ impl Destructible {
         &self.bond_health
     }
 
-    /// The health of each chunk.
+    /// The health of each chunk. That of one above the support chunks plays no part.
     pub fn chunk_health(&self) -> &[f32] {
         &self.chunk_health
     }
@@ -162,7 +164,7 @@ impl Destructible {
 
     /// Splits the actor into the islands around `seeds`, and breaks the loose chunks that are spent.
     fn settle(&mut self, id: ActorId, seeds: Vec<ChunkId>) {
-        let mut waiting = vec![id];
+        let (first_new, mut islands) = (self.actors.next, BTreeMap::new());
         for (figures, supports) in self.smaller_islands(id, seeds) {
             self.actors.all.entry(id).and_modify(|rest| {
                 rest.supports -= figures.supports;
@@ -171,29 +173,32 @@ impl Destructible {
             });
             let new = self.actors.add(figures);
             self.actors.hand_over(&self.asset, &supports, new);
-            waiting.push(new);
+            islands.insert(new, supports);
         }
-        while let Some(id) = waiting.pop() {
-            let spent =
-                self.loose_chunk(&self.actors.all[&id]).filter(|chunk| self.chunk_health[chunk.0] == 0.0);
-            let children = spent.map_or(&[][..], |chunk| self.asset.children(chunk));
-            let weight = |child: ChunkId| self.asset.node(child).weight;
-            let (Some(spent), Some(&largest)) =
-                (spent, children.iter().rev().max_by_key(|&&child| weight(child)))
-            else {
-                continue;
-            };
-            self.actors.open(&self.asset, spent);
-            for &child in children {
-                let owner = if child == largest { id } else { self.actors.add(Actor::default()) };
-                self.actors.show(child, Some(owner));
-                self.actors
-                    .all
-                    .entry(owner)
-                    .and_modify(|actor| (actor.supports, actor.weight) = (0, weight(child)));
-                waiting.push(owner);
-            }
+        islands.keys().chain([&id]).for_each(|&actor| self.break_if_spent(actor));
+        // The heaviest island may have been one chunk, and have broken into less than another weighs.
+        let heaviest = self.actors.all.range(first_new..).rev().max_by_key(|(_, actor)| actor.weight);
+        if let Some((&heir, _)) = heaviest.filter(|(_, actor)| actor.weight > self.actors.all[&id].weight) {
+            self.actors.swap(id, heir, islands.get(&heir).map_or(&[], Vec::as_slice));
         }
+    }
+
+    fn break_if_spent(&mut self, id: ActorId) {
+        let is_spent =
+            |chunk: &ChunkId| self.chunk_health[chunk.0] == 0.0 && !self.asset.children(*chunk).is_empty();
+        let Some(spent) = self.loose_chunk(&self.actors.all[&id]).filter(is_spent) else { return };
+        let asset = self.asset.clone();
+        self.actors.open(&asset, spent);
+        let mut owners = vec![id];
+        owners.resize_with(asset.children(spent).len(), || self.actors.add(Actor::default()));
+        for (&child, &owner) in asset.children(spent).iter().zip(&owners) {
+            self.actors.show(child, Some(owner));
+            self.actors
+                .all
+                .entry(owner)
+                .and_modify(|actor| (actor.supports, actor.weight) = (0, asset.node(child).weight));
+        }
+        owners.into_iter().for_each(|owner| self.break_if_spent(owner));
     }
 
     /// All the actor's islands but the heaviest.

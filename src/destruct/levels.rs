@@ -7,7 +7,7 @@ use super::asset::{MAX_DEPTH, check_size};
 use super::faces::{Face, bonds_between};
 use super::{Asset, Chunk, ChunkId};
 use crate::error::require;
-use crate::{Control, FractureParams, Fracturer, MassProperties, Mesh, Piece, Result, slice_with};
+use crate::{Control, FractureParams, Fracturer, Mesh, Pattern, Piece, Result, slice_with};
 
 /// How a mesh is fractured into an asset.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,7 +17,8 @@ pub struct LevelParams {
     pub levels: Vec<usize>,
     /// The depth of the support chunks, where the whole mesh has zero. By default the last.
     pub support: Option<usize>,
-    /// The pattern, seed, caps and colliders. Its `pieces` and `max_depth` are not used.
+    /// The pattern, seed, caps and colliders. Its `pieces` and `max_depth` are not used, and given sites
+    /// serve the first level only.
     pub fracture: FractureParams,
 }
 
@@ -75,7 +76,10 @@ impl Asset {
             let seeds: Vec<u64> = level.iter().map(|_| rng.u64(..)).collect();
             let broken = |((_, piece), seed): (&(_, Piece), u64)| match levels.get(depth) {
                 Some(&pieces) => {
-                    let params = fracture.clone().pieces(pieces).seed(seed).max_depth(u32::MAX);
+                    let mut params = fracture.clone().pieces(pieces).seed(seed).max_depth(u32::MAX);
+                    if depth > 0 && matches!(params.pattern, Pattern::Sites(_)) {
+                        params.pattern = Pattern::Voronoi;
+                    }
                     Fracturer::again(piece, &params)?.with_control(&control.silent()).finish()
                 }
                 None => Ok(Vec::new()),
@@ -99,17 +103,7 @@ impl Asset {
             control.reach((depth + 1) as f32 / (levels.len() + 1) as f32)?;
             level = next;
         }
-        weigh_by_children(&mut chunks);
-        Self::new(chunks, bonds_between(&faces, mesh.bounds().diagonal()))
-    }
-}
 
-/// The masses of open or crossing shells are estimates, so only sums keep a break from changing them.
-fn weigh_by_children(chunks: &mut [Chunk]) {
-    let mut end = chunks.len();
-    while let Some(parent) = chunks[..end].last().and_then(|last| last.parent) {
-        let children = chunks[..end].iter().rev().take_while(|chunk| chunk.parent == Some(parent));
-        end -= children.clone().count();
-        chunks[parent.0].mass = MassProperties::sum(children.map(|child| child.mass));
+        Self::new(chunks, bonds_between(&faces, mesh.bounds().diagonal()))
     }
 }

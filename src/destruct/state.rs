@@ -45,7 +45,8 @@ impl Destructible {
     ///
     /// # Errors
     ///
-    /// [`Error::BadArgument`](crate::Error::BadArgument) if the state is of another asset, or damaged.
+    /// [`Error::BadArgument`](crate::Error::BadArgument) if the state is damaged, or of an asset with
+    /// another tree or other bonds.
     pub fn restore(asset: &Asset, state: &State) -> Result<Self> {
         let State { bond_health, chunk_health, .. } = state;
         let fits = (bond_health.len(), chunk_health.len()) == (asset.bonds().len(), asset.chunks().len());

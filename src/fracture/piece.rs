@@ -51,8 +51,10 @@ pub(super) struct Lump {
 impl Lump {
     pub fn of(mesh: &Mesh) -> Self {
         let bounds = mesh.bounds();
+        let mut mesh = mesh.outward(&bounds);
+        mesh.close_seams(&bounds);
         Self {
-            mesh: mesh.outward(&bounds),
+            mesh,
             origin: Origin { diagonal: bounds.diagonal(), depth: 0, uncapped: 0, walls: Vec::new() },
         }
     }

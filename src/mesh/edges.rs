@@ -40,13 +40,13 @@ pub(crate) fn edge_uses(surface: &Surface) -> Vec<EdgeUse> {
 }
 
 /// For each vertex, a sum that cancels if the triangles close around it.
-fn balances(surface: &Surface) -> Vec<u64> {
+fn balances(triangles: &[[u32; 3]], vertices: usize) -> Vec<u64> {
     let scrambled = |vertex: u32| {
         let mixed = (u64::from(vertex) + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         (mixed ^ mixed >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9)
     };
-    let mut balance = vec![0u64; surface.positions.len()];
-    for &[a, b, c] in &surface.triangles {
+    let mut balance = vec![0u64; vertices];
+    for &[a, b, c] in triangles {
         let [for_a, for_b, for_c] = [scrambled(a), scrambled(b), scrambled(c)];
         for (vertex, next, previous) in [(a, for_b, for_c), (b, for_c, for_a), (c, for_a, for_b)] {
             balance[vertex as usize] = balance[vertex as usize].wrapping_add(next.wrapping_sub(previous));
@@ -56,12 +56,16 @@ fn balances(surface: &Surface) -> Vec<u64> {
 }
 
 pub(crate) fn is_closed(surface: &Surface) -> bool {
-    balances(surface).iter().all(|&sum| sum == 0)
+    indices_close(&surface.triangles, surface.positions.len())
+}
+
+pub(super) fn indices_close(triangles: &[[u32; 3]], vertices: usize) -> bool {
+    balances(triangles, vertices).iter().all(|&sum| sum == 0)
 }
 
 /// The directed edges that no triangle runs the other way, once for each unmatched use.
 pub(crate) fn open_edges(surface: &Surface) -> Vec<[u32; 2]> {
-    let balance = balances(surface);
+    let balance = balances(&surface.triangles, surface.positions.len());
     if balance.iter().all(|&sum| sum == 0) {
         return Vec::new();
     }

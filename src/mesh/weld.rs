@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::edges::indices_close;
 use super::{MAX_COORDINATE, Mesh, Surface};
 use crate::geometry::{Bounds, Frame, Vec3};
 
@@ -20,6 +21,16 @@ fn distinct<T: PartialEq>([a, b, c]: &[T; 3]) -> bool {
 }
 
 impl Mesh {
+    /// Puts vertices that would weld at the very same position, so that cuts along a seam agree.
+    pub(crate) fn close_seams(&mut self, bounds: &Bounds) {
+        if !indices_close(&self.triangles, self.positions.len()) {
+            let (frame, mut first_at) = (Frame::around(bounds), FxHashMap::default());
+            for position in self.positions.iter_mut().filter(|position| bounds.holds(&(**position).into())) {
+                *position = *first_at.entry(key(&frame.local(&(*position).into()))).or_insert(*position);
+            }
+        }
+    }
+
     /// Whether any triangle survives welding.
     pub(crate) fn has_a_triangle(&self) -> bool {
         // A triangle that is large beside the box around all the vertices spares the search for the used ones.

@@ -140,6 +140,22 @@ fn a_bad_tree_is_refused_by_its_chunk() {
 }
 
 #[test]
+fn the_largest_part_keeps_the_id_when_the_largest_island_shatters() {
+    let cube = |from: f64, to: f64| Chunk::new(cuboid([from, 0.0, 0.0], [to, 1.0, 1.0]).mesh(), Vec::new());
+    // The first is given the mass of its children, whatever its mesh says.
+    let mut chunks = vec![cube(0.0, 99.0).support(true), cube(3.0, 5.0).support(true)];
+    chunks.extend([0.0, 1.0, 2.0].map(|from| cube(from, from + 1.0).parent(ChunkId(0))));
+    let bond = Bond::new(ChunkId(0), Some(ChunkId(1)), [1.0, 0.0, 0.0], 1.0, [3.0, 0.5, 0.5]);
+    let mut bar = Destructible::new(&Asset::new(chunks, vec![bond]).unwrap());
+    assert_close(bar.asset().chunks()[0].mass.volume, 3.0, 1e-12);
+    let (id, _) = bar.actors().next().unwrap();
+    let events = bar.damage(id, &Damage::radial([2.0, 0.5, 0.5], 1.1, 1.1, 1.0).unwrap());
+    assert_eq!((bar.actors().len(), shown(&bar)[&ChunkId(1)], events.len()), (4, id, 3 + 1 + 3));
+    bar.damage(id, &Damage::radial([4.0, 0.5, 0.5], 0.1, 0.1, 0.25).unwrap());
+    assert_eq!(bar.chunk_health()[1], 0.75);
+}
+
+#[test]
 fn damage_falls_off_linearly() {
     let mut bar = Destructible::new(&sliced([6.0, 1.0, 1.0], &[[6, 1, 1]], 0));
     bar.set_bond_health(BondId(0), 2.0).unwrap();
@@ -207,8 +223,7 @@ fn actors_and_events_match_a_flood_fill_under_random_damage() {
                     other => panic!("{other:?}"),
                 }
                 if let Event::Created { actor, from, .. } = event {
-                    // A remainder of one chunk may have broken further.
-                    assert!(size(from) >= size(actor) - 1e-9 || size(actor) <= 3.0 + 1e-9);
+                    assert!(size(from) >= size(actor) - 1e-9);
                 }
             }
             assert_eq!(mirror, shown(&instance));

@@ -98,6 +98,14 @@ fn a_fracture_reports_progress_and_can_be_cancelled() {
 }
 
 #[test]
+fn a_seam_that_rounding_has_parted_is_capped() {
+    let (mut loose, rng) = (torus(24).unwelded(), &mut Rng::with_seed(0));
+    loose.positions.as_flattened_mut().iter_mut().for_each(|coordinate| *coordinate += 1e-15 * rng.f64());
+    let pieces = fracture(&loose.mesh(), &FractureParams::default().slice(bare())).unwrap();
+    assert_add_up(&pieces, torus(24).mesh().mass_properties().volume, 1e-9);
+}
+
+#[test]
 fn a_thousand_cuts_stay_closed() {
     let mesh = torus(24).unwelded().mesh();
     let pieces =

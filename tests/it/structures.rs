@@ -131,6 +131,34 @@ fn a_fast_ball_breaks_where_it_hits_and_a_slow_one_does_not() {
 }
 
 #[test]
+fn both_structures_in_a_crash_take_damage_in_either_order() {
+    for order in [[0, 1], [1, 0]] {
+        let (mut world, standing) = stand(&tower(), Pose::IDENTITY, &StructureParams::default());
+        let (block, above) = (
+            Destructible::new(&sliced([2.0; 3], &[[1; 3], [2; 3]], 1)),
+            Pose::from_translation(Vector::Y * 14.0),
+        );
+        let falling = Structure::new(&mut world, block, above, &StructureParams::default()).unwrap();
+        let (mut both, mut broke) = ([standing, falling], [false; 2]);
+        for _ in 0..120 {
+            world.step();
+            for at in order {
+                broke[at] |=
+                    !both[at].absorb_contacts(&mut world, &Impact::new(1e4, 2e4, 2.0).unwrap()).is_empty();
+            }
+            assert_eq!(broke[0], broke[1]);
+        }
+        let (id, actor) = both[0].destructible().actors().next().unwrap();
+        let chunk = actor.chunks().next().unwrap();
+        assert_eq!(
+            both.each_ref().map(|one| one.find(both[0].collider(chunk).unwrap())),
+            [Some((id, chunk)), None]
+        );
+        assert!(broke[0]);
+    }
+}
+
+#[test]
 fn an_explosion_pushes_less_with_distance() {
     let mut world = PhysicsWorld::new();
     let bodies = [1.0, -3.0, 5.0].map(|x| {

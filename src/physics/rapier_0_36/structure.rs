@@ -38,6 +38,9 @@ impl StructureParams {
 ///
 /// Each body's frame is the asset's, so its position is the transform for drawing its chunks. Every
 /// call must be given the world that the structure was made in.
+///
+/// Events are a history, to be replayed in order. An actor or a chunk that one names may be gone again
+/// by the end of its list.
 #[derive(Clone, Debug)]
 pub struct Structure {
     destructible: Destructible,
@@ -116,6 +119,14 @@ impl Structure {
         self.colliders.get(&chunk).map(|(_, collider)| *collider)
     }
 
+    /// The actor and the chunk that `collider` stands for, as after a ray cast, if it is this structure's.
+    pub fn find(&self, collider: ColliderHandle) -> Option<(ActorId, ChunkId)> {
+        self.colliders
+            .iter()
+            .find(|(_, (_, own))| *own == collider)
+            .map(|(chunk, (actor, _))| (*actor, *chunk))
+    }
+
     /// Hits every actor where it now is. `damage` is in the world's frame.
     pub fn damage(&mut self, world: &mut PhysicsWorld, damage: &Damage) -> Vec<Event> {
         let mut events = Vec::new();
@@ -129,8 +140,8 @@ impl Structure {
 
     /// Turns the last step's contacts into damage. Call it once after each step.
     ///
-    /// A body at rest presses with its weight times the step's length, so the threshold of `impact`
-    /// should be above that.
+    /// The whole impulse between two colliders counts at their deepest contact. A body at rest presses with its
+    /// weight times the step's length, so the threshold of `impact` should be above that.
     pub fn absorb_contacts(&mut self, world: &mut PhysicsWorld, impact: &Impact) -> Vec<Event> {
         let mut hits = BTreeMap::<ActorId, Vec<Damage>>::new();
         for &(actor, collider) in self.colliders.values() {
@@ -255,10 +266,13 @@ fn contact_damage(
     pair: &ContactPair,
     impact: &Impact,
 ) -> Option<Damage> {
-    // A pair that sleeps keeps its last impulse.
+    // A pair that sleeps keeps its last impulse. A collider that is gone has just broken in this contact.
     let is_moving = |collider: ColliderHandle| {
-        let body = world.colliders.get(collider).and_then(|collider| world.bodies.get(collider.parent()?));
-        body.is_some_and(|body| !body.is_fixed() && !body.is_sleeping())
+        let Some(collider) = world.colliders.get(collider) else { return true };
+        collider
+            .parent()
+            .and_then(|body| world.bodies.get(body))
+            .is_some_and(|body| !body.is_fixed() && !body.is_sleeping())
     };
     let (manifold, contact) =
         pair.find_deepest_contact().filter(|_| is_moving(pair.collider1) || is_moving(pair.collider2))?;
@@ -270,7 +284,7 @@ fn contact_damage(
     impact.damage(wide(point), pair.total_impulse_magnitude().into())
 }
 
-/// Pushes every dynamic body away from `center`. One there gains `speed`, and that falls linearly to
+/// Pushes every dynamic body away from `center`. One there gains `speed` upward, and that falls linearly to
 /// nothing for a centre of mass at `radius`.
 ///
 /// # Errors
@@ -283,13 +297,11 @@ pub fn explode(world: &mut PhysicsWorld, center: Vector, radius: f32, speed: f32
     let is_near = |body: &RigidBody| body.is_dynamic() && body.center_of_mass().distance(center) < radius;
     let near: Vec<_> =
         world.bodies.iter().filter(|(_, body)| is_near(body)).map(|(handle, _)| handle).collect();
+    let up = (-world.gravity).normalize_or(Vector::Y);
     for handle in near {
         let body = &mut world.bodies[handle];
         let arm = body.center_of_mass() - center;
-        body.set_linvel(
-            body.linvel() + arm.normalize_or_zero() * speed * (1.0 - arm.length() / radius),
-            true,
-        );
+        body.set_linvel(body.linvel() + arm.normalize_or(up) * speed * (1.0 - arm.length() / radius), true);
     }
     Ok(())
 }
