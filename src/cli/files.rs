@@ -19,7 +19,7 @@ pub(super) struct FileOptions {
     /// Mass per unit of volume, for MJCF and URDF
     #[arg(long, default_value_t = 1000.0, allow_negative_numbers = true)]
     density: f64,
-    /// Also write each hull as an OBJ of its own, in the folder <stem>_hulls
+    /// Beside the file of hulls, write each as an OBJ of its own, in the folder STEM_hulls
     #[arg(long)]
     file_per_hull: bool,
     /// In MJCF, give each body a free joint

@@ -17,7 +17,7 @@ pub(super) struct LevelOptions {
     /// Bake a destructible as .json: the pieces that each chunk breaks into, at each level
     #[arg(long, value_name = "N,N,...", value_delimiter = ',', conflicts_with_all = ["pieces", "colliders"])]
     pub levels: Vec<usize>,
-    /// The level of the support chunks, from 1 [default: the last]
+    /// The level of the support chunks, where the whole mesh is 0 [default: the last]
     #[arg(long, value_name = "LEVEL", requires = "levels")]
     support: Option<usize>,
     /// Anchor the chunks that reach below this height

@@ -31,10 +31,10 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Print one JSON object for each input, in place of the summary
-    #[arg(long, global = true)]
+    #[arg(long, help_heading = "General", global = true)]
     json: bool,
     /// The number of threads [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, help_heading = "General", global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
 

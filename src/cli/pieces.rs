@@ -58,9 +58,12 @@ impl Common {
         let outputs =
             [(Some(&*self.output), &PIECE_EXTENSIONS[..]), (self.colliders.as_deref(), &COLLIDER_EXTENSIONS)];
         self.files.check(&self.mesh, &outputs)?;
-        let absolute = |path: &PathBuf| std::path::absolute(path).ok();
+        let place = |path: &PathBuf| {
+            let folder = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
+            Some(folder.join(path.file_name()?))
+        };
         require(
-            self.colliders.as_ref().and_then(absolute) != absolute(&self.output),
+            self.colliders.as_ref().and_then(place).is_none_or(|own| Some(own) != place(&self.output)),
             "colliders",
             "must not be the same file as the output",
         )?;

@@ -52,9 +52,9 @@ pub(super) fn check(params: &Params, triangles: usize, finest: f64, diagonal: f6
     }
     for (name, length) in [("thickness", params.thickness), ("margin", params.margin)] {
         require(
-            length.is_none_or(|length| length.share_of(diagonal) <= 10.0),
+            length.is_none_or(|length| length.share_of(diagonal) <= 1000.0),
             name,
-            "must be at most ten times the mesh's diagonal",
+            "must be at most 1,000 times the mesh's diagonal",
         )?;
     }
     let allowed = (PIECE_BYTES / spare).max(FINEST);

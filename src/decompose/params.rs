@@ -332,8 +332,12 @@ impl Params {
             require(self.method == Method::Surface, "thickness", "needs the surface method")?;
             require(!self.disjoint, "thickness", "would make disjoint hulls overlap; choose one of the two")?;
             let has_room =
-                self.max_vertices >= 8 && self.caps().polygons >= 6 && self.caps().face_vertices >= 4;
-            require(has_room, "thickness", "needs caps that allow a box")?;
+                self.max_vertices >= 16 && self.caps().polygons >= 16 && self.caps().face_vertices >= 8;
+            require(
+                has_room,
+                "thickness",
+                "needs caps of at least 16 vertices, 16 polygons and 8 vertices in a polygon",
+            )?;
         }
         for (region, tolerance) in &self.regions {
             region.validate()?;

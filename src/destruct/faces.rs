@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
+use rustc_hash::FxHashMap;
 
 use super::{Bond, ChunkId};
 use crate::Piece;
 use crate::geometry::{Bounds, EPSILON, HalfSpace, Vec3, area_vector, clip_polygon, mean, unit};
-use crate::slice::band_for;
+use crate::slice::{band_for, position_key};
 use crate::solid::SHEET_THICKNESS;
 
 /// A piece's triangles in the plane of one of its cuts.
@@ -46,16 +47,25 @@ impl Face {
                     .map(|corners| (corners, Bounds::of(&corners).grown(band)))
                     .collect::<Vec<_>>()
             };
+            let cut_edges: Vec<_> =
+                surface.clone().filter_map(|corners| edge_in(corners, &plane, band)).collect();
+            let key = |ends: [Vec3; 2]| ends.map(|end| position_key(&end.into()));
+            let facing: FxHashMap<_, Vec3> =
+                cut_edges.iter().map(|&(ends, normal)| (key(ends), normal)).collect();
+            let is_two_sided = |&([from, to], normal): &([Vec3; 2], Vec3)| {
+                facing.get(&key([to, from])).is_some_and(|back| back.dot(&normal) < -0.999)
+            };
+            // A sheet has no cap, and its hulls may only touch the cut.
+            let sheets = cut_edges.iter().filter(|edge| is_open || is_two_sided(edge));
+            let ribbons =
+                sheets.flat_map(|&(ends, _)| ribbon(ends, &plane, SHEET_THICKNESS * piece.origin.diagonal));
             let triangles = match is_open {
-                // Where there is no cap, the hulls show what it would have been. Those of a sheet may only touch the cut.
-                true => {
-                    let hulls = piece.hulls().iter().flat_map(|hull| hull.faces());
-                    let ribbons = surface.clone().filter_map(|corners| {
-                        ribbon(corners, &plane, band, SHEET_THICKNESS * piece.origin.diagonal)
-                    });
-                    lying(&mut hulls.chain(ribbons.flatten()), 4.0 * rounding)
-                }
-                false => lying(&mut surface.clone(), band),
+                // Where a cap is missing, the hulls show what it would have been.
+                true => lying(
+                    &mut piece.hulls().iter().flat_map(|hull| hull.faces()).chain(ribbons),
+                    4.0 * rounding,
+                ),
+                false => lying(&mut surface.clone().chain(ribbons), band),
             };
             if !triangles.is_empty() && faces.iter().all(|face| face.plane != plane) {
                 let bounds = triangles.iter().fold(Bounds::EMPTY, |all, (_, own)| all.union(own));
@@ -86,12 +96,19 @@ impl Face {
     }
 }
 
-/// A strip in `plane` along the triangle's edge there, if it has just one.
-fn ribbon(corners: [Vec3; 3], plane: &HalfSpace, band: f64, width: f64) -> Option<[[Vec3; 3]; 2]> {
-    let mut ends = corners.into_iter().filter(|corner| plane.height(corner).abs() <= band);
-    let (Some(from), Some(to), None) = (ends.next(), ends.next(), ends.next()) else { return None };
+/// The triangle's edge in `plane`, if it has just one, and the triangle's normal.
+fn edge_in(corners @ [a, b, c]: [Vec3; 3], plane: &HalfSpace, band: f64) -> Option<([Vec3; 2], Vec3)> {
+    let is_on = |corner: &Vec3| plane.height(corner).abs() <= band;
+    let [from, to, _] = [[a, b, c], [b, c, a], [c, a, b]]
+        .into_iter()
+        .find(|[from, to, tip]| is_on(from) && is_on(to) && !is_on(tip))?;
+    Some(([from, to], unit(area_vector(&corners))))
+}
+
+/// A strip in `plane` along an edge.
+fn ribbon([from, to]: [Vec3; 2], plane: &HalfSpace, width: f64) -> [[Vec3; 3]; 2] {
     let side = unit(plane.normal.cross(&(to - from))) * (0.5 * width);
-    Some([[from - side, to - side, to + side], [from - side, to + side, from + side]])
+    [[from - side, to - side, to + side], [from - side, to + side, from + side]]
 }
 
 /// One bond for each pair of chunks whose faces meet, in a mesh with this `diagonal`.

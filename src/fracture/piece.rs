@@ -64,7 +64,7 @@ impl Lump {
         if !self.mesh.has_a_triangle() {
             return Vec::new();
         }
-        let shells = Shells::of(&self.mesh);
+        let shells = Shells::of(&self.mesh, self.origin.diagonal);
         let weighed = if apart { shells.islands(self.mesh) } else { vec![shells.whole(self.mesh)] };
         let piece = |(mesh, mass)| Piece {
             version: Version,

@@ -71,6 +71,13 @@ impl Bounds {
         (self.min - other.max).sup(&(other.min - self.max)).sup(&Vec3::zeros()).norm()
     }
 
+    /// Zero, or a point near the box if that is so far away that it would lose its form in `f32`.
+    #[cfg(feature = "formats")]
+    pub fn origin_for_f32(&self) -> Vec3 {
+        let is_far = self.centre().amax() > 1000.0 * self.diagonal();
+        if is_far { self.centre().cast::<f32>().cast() } else { Vec3::zeros() }
+    }
+
     /// Bit `i` of `index` picks the high end of axis `i`.
     pub fn corner(&self, index: usize) -> Vec3 {
         Vec3::from_fn(|axis, _| if index >> axis & 1 == 1 { self.max[axis] } else { self.min[axis] })

@@ -8,6 +8,7 @@ use super::names::{Names, plain};
 use super::obj_writer::ObjWriter;
 use super::{Fault, extension, glb_writer, io_error, mjcf, urdf};
 use crate::error::require;
+use crate::geometry::{Bounds, Vec3};
 use crate::{Decomposition, Engine, Hull, MassProperties, Mesh, Piece, Result};
 
 pub(crate) const HULL_EXTENSIONS: [&str; 5] = ["obj", "json", "glb", "xml", "urdf"];
@@ -192,12 +193,18 @@ impl Export {
             _ => write_obj(out, bodies),
         })?;
         let (folders, mut drafts) = (self.folders(path), Vec::new());
-        for folder in &folders {
+        for (index, folder) in folders.iter().enumerate() {
             std::fs::create_dir_all(folder).map_err(io_error(folder))?;
             for (name, hull) in bodies.iter().flat_map(|body| &body.hulls) {
                 drafts.push(Draft::new(&folder.join(format!("{name}.obj")), |out| {
                     out.write_all(MARK.as_bytes())?;
-                    ObjWriter::new(out).hull(name, hull)
+                    // A URDF's own folder is the first, and the URDF puts each hull back.
+                    let origin = if index == 0 && format == "urdf" {
+                        Bounds::of(&hull.points()).origin_for_f32()
+                    } else {
+                        Vec3::zeros()
+                    };
+                    ObjWriter::new(out).hull(name, &(*hull).clone().mapped(|point| point - origin))
                 })?);
             }
         }

@@ -16,9 +16,6 @@ const UNSIGNED_INT: u32 = 5125;
 const VERTEX_BUFFER: u32 = 34962;
 const INDEX_BUFFER: u32 = 34963;
 
-/// A shape this many of its own sizes from the origin would lose its form in `f32`.
-const FAR: f64 = 1000.0;
-
 #[derive(Default)]
 struct Document {
     blob: Vec<u8>,
@@ -65,8 +62,7 @@ fn origin_for(bounds: &Bounds) -> io::Result<Vec3> {
     if bounds.min.amax().max(bounds.max.amax()) > f32::MAX.into() || bounds.diagonal() < 1e-30 {
         return Err(io::Error::other("the geometry is too large or too small for the `f32` of a GLB"));
     }
-    let is_far = bounds.centre().amax() > FAR * bounds.diagonal();
-    Ok(if is_far { bounds.centre().cast::<f32>().cast() } else { Vec3::zeros() })
+    Ok(bounds.origin_for_f32())
 }
 
 impl Document {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::export::Body;
 use super::palette::colour;
-use crate::geometry::{Vec3, mean};
+use crate::geometry::{Mat3, Vec3, mean};
 use crate::{Export, MassProperties};
 
 /// Numbers with spaces between, as an attribute holds them.
@@ -12,12 +12,21 @@ pub(super) fn spaced<T: std::fmt::Debug>(numbers: impl IntoIterator<Item = T>) -
     numbers.into_iter().map(|number| format!("{number:?}")).collect::<Vec<_>>().join(" ")
 }
 
-/// The inertia as xx, yy, zz, xy, xz and yz.
-pub(super) fn inertia(mass: &MassProperties, density: f64) -> [f64; 6] {
-    let [[xx, xy, xz], [_, yy, yz], [_, _, zz]] = mass.inertia;
+/// MuJoCo refuses a whole model for one moment of inertia, or one mass, that is under about half this.
+const LEAST: f64 = 2e-14;
+
+/// The mass, and the inertia as xx, yy, zz, xy, xz and yz.
+pub(super) fn inertial(solid: &MassProperties, density: f64) -> io::Result<(f64, [f64; 6])> {
+    let (mass, tensor) = (solid.volume * density, Mat3::from(solid.inertia) * density);
+    if !tensor.iter().chain([&mass]).chain(&solid.center).all(|&value| (value as f32).is_finite()) {
+        return Err(io::Error::other(
+            "the mass or the inertia is too large for a simulator; check the units",
+        ));
+    }
     // A sheet's or a wire's tensor is at the very edge of what simulators take as physical.
-    let spare = 1e-8 * (xx + yy + zz);
-    [xx + spare, yy + spare, zz + spare, xy, xz, yz].map(|value| value * density)
+    let spare = (1e-8 * tensor.trace()).max(LEAST - tensor.symmetric_eigenvalues().min());
+    let [[xx, xy, xz], [_, yy, yz], [_, _, zz]]: [[f64; 3]; 3] = tensor.into();
+    Ok((mass.max(LEAST), [xx + spare, yy + spare, zz + spare, xy, xz, yz]))
 }
 
 pub(super) fn write(out: &mut dyn Write, model: &str, bodies: &[Body], export: &Export) -> io::Result<()> {
@@ -26,7 +35,9 @@ pub(super) fn write(out: &mut dyn Write, model: &str, bodies: &[Body], export: &
         // MuJoCo holds vertices in `f32`, so each hull lies around zero and its geom is moved.
         let (points, centre) = (hull.points(), mean(&hull.points()));
         let vertices = spaced(points.iter().flat_map(|point| <[f32; 3]>::from((point - centre).cast())));
-        writeln!(out, "    <mesh name=\"{name}\" vertex=\"{vertices}\"/>")?;
+        // MuJoCo weighs every mesh, though the body's inertial wins, and refuses a speck by its volume.
+        let speck = if hull.volume() < 100.0 * LEAST { " inertia=\"shell\"" } else { "" };
+        writeln!(out, "    <mesh name=\"{name}\"{speck} vertex=\"{vertices}\"/>")?;
     }
     writeln!(out, "  </asset>\n  <worldbody>")?;
     let mut colours = (0..).map(colour);
@@ -36,8 +47,8 @@ pub(super) fn write(out: &mut dyn Write, model: &str, bodies: &[Body], export: &
         if export.free_joint {
             writeln!(out, "      <freejoint/>")?;
         }
-        let (centre, tensor) = (spaced(mass.center), spaced(inertia(mass, export.density)));
-        let mass = mass.volume * export.density;
+        let (centre, (mass, tensor)) = (spaced(mass.center), inertial(mass, export.density)?);
+        let tensor = spaced(tensor);
         writeln!(out, "      <inertial pos=\"{centre}\" mass=\"{mass:?}\" fullinertia=\"{tensor}\"/>")?;
         for ((name, hull), colour) in hulls.iter().zip(&mut colours) {
             let centre: Vec3 = mean(&hull.points());

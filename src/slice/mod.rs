@@ -1,5 +1,6 @@
 //! Cutting meshes by planes: into halves, with caps, or only along edge loops.
 
+mod bridges;
 mod cap;
 mod carving;
 mod cut;

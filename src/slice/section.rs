@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::bridges::bridged;
 use super::triangulate::triangulate;
 use crate::Mesh;
 use crate::geometry::{HalfSpace, Vec3, tangents};
@@ -51,7 +52,12 @@ impl Section {
             })
         };
         let edges = edges.into_iter().map(|edge| edge.map(&mut name)).collect();
-        (section.loops, section.open) = loops(&unmatched(edges), section.points.len());
+        let edges = unmatched(edges);
+        (section.loops, section.open) = loops(&edges, section.points.len());
+        if section.open > 0 {
+            let edges = bridged(&section.points, edges);
+            (section.loops, section.open) = loops(&edges, section.points.len());
+        }
         section
     }
 

@@ -27,6 +27,8 @@ struct Shell {
 
 pub(crate) struct Shells {
     frame: Frame,
+    /// That of a sheet, in the mesh's units.
+    thickness: f64,
     shells: Vec<Shell>,
     /// The shells of each island.
     islands: Vec<Vec<usize>>,
@@ -35,7 +37,8 @@ pub(crate) struct Shells {
 }
 
 impl Shells {
-    pub fn of(mesh: &Mesh) -> Self {
+    /// Sheets weigh as they did in the first mesh, which had this `diagonal`.
+    pub fn of(mesh: &Mesh, diagonal: f64) -> Self {
         let frame = Frame::around(&mesh.bounds());
         let positions = mesh.positions().iter().map(|&position| frame.local(&position.into())).collect();
         let mut surface = Surface { positions, triangles: mesh.triangles().to_vec() };
@@ -106,7 +109,7 @@ impl Shells {
         let (labels, count) = sets.into_labels();
         let mut islands = vec![Vec::new(); count];
         labels.iter().enumerate().for_each(|(shell, &island)| islands[island as usize].push(shell));
-        Self { frame, shells, islands, overlaps }
+        Self { frame, thickness: SHEET_THICKNESS * diagonal, shells, islands, overlaps }
     }
 
     /// Each island of `mesh`, which these are the shells of, with its mass.
@@ -134,7 +137,7 @@ impl Shells {
         } else {
             let (solid, frame) =
                 Solid::of(&mesh, &mesh.bounds(), Inside::WithCavities, 2.0 * COARSEST_SPACING, 0.0);
-            solid.moments(SHEET_THICKNESS).in_world(&frame)
+            solid.moments(self.thickness / frame.scale).in_world(&frame)
         };
         (mesh, mass)
     }

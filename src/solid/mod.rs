@@ -148,9 +148,14 @@ impl Solid {
         self.sealed.as_ref().is_some_and(|sealed| sealed.contains(&self.tree, point))
     }
 
-    /// Whether a triangle is between the two points.
-    pub fn blocks(&self, from: &Vec3, to: &Vec3) -> bool {
-        self.tree.blocks(from, to)
+    /// Triangles that include all those within `bounds`.
+    pub fn triangles_near(&self, bounds: &Bounds) -> Vec<[Vec3; 3]> {
+        let mut found = Vec::new();
+        self.tree.find(bounds, |triangle| {
+            found.push(self.tree.surface.corners(triangle));
+            false
+        });
+        found
     }
 
     /// The exact distance to the solid.

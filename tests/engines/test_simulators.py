@@ -77,3 +77,15 @@ def test_each_piece_is_a_body_in_mujoco(hullsmith, tmp_path):
     model = mujoco.MjModel.from_xml_path(str(tmp_path / "pieces.xml"))
     assert (model.njnt, model.ngeom) == (report["pieces"], report["hulls"])
     assert model.body_mass.sum() == pytest.approx(1000 * report["volume"])
+
+
+def test_specks_and_far_models_load(hullsmith, tmp_path):
+    report = hullsmith("decompose", "mug.obj", "-o", "speck.xml", "--scale", 1e-4, "--free-joint")
+    assert mujoco.MjModel.from_xml_path(str(tmp_path / "speck.xml")).ngeom == report["hulls"]
+
+    corners = "v 4e6 0 0\nv 4000000.1 0 0\nv 4e6 0.1 0\nv 4e6 0 0.1\n"
+    (tmp_path / "far.obj").write_text(corners + "f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n")
+    for name in ("far.xml", "far.urdf"):
+        hullsmith("decompose", tmp_path / "far.obj", "-o", name)
+        model = mujoco.MjModel.from_xml_path(str(tmp_path / name))
+        assert model.geom_pos[0] == pytest.approx([4000000.025, 0.025, 0.025], abs=1e-4, rel=0)

@@ -94,7 +94,10 @@ fn no_output_replaces_another_or_an_input() {
     put(folder, "in/b.obj", &tetrahedron(3));
     put(folder, "in/in/b.obj", &tetrahedron(4));
     let before = contents(&folder.join("in"));
-    assert_eq!(statuses(folder, "decompose in -o in/.").0, 2);
+    assert_eq!(
+        ["in/.", "in/in"].map(|output| statuses(folder, &format!("decompose in -o {output}")).0),
+        [2, 2]
+    );
     assert_eq!(statuses(folder, "decompose in -o .").1["in/in/b.obj"], "failed");
     assert_eq!(before, contents(&folder.join("in")));
 }

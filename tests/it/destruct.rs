@@ -97,7 +97,7 @@ fn bonds_have_the_areas_that_chunks_share_across_parents() {
 #[test]
 fn an_open_mesh_holds_together_and_keeps_its_mass() {
     let wall = sheet(8, 8, |row, column| Point::new(row as f64, column as f64, (0.5 * row as f64).sin()));
-    for shape in [wall, torus(24).without(|point| point.y > 0.1)] {
+    for shape in [wall.clone().two_sided(), wall, torus(24).without(|point| point.y > 0.1)] {
         let asset = Asset::from_mesh(&shape.mesh(), &LevelParams::default().levels(vec![4, 4])).unwrap();
         assert_eq!(Destructible::new(&asset).actors().len(), 1);
         assert_close(volume(&asset, supports(&asset)), asset.chunks()[0].mass.volume, 1e-12);

@@ -106,6 +106,25 @@ fn a_seam_that_rounding_has_parted_is_capped() {
 }
 
 #[test]
+fn a_pinhole_costs_no_cap_and_a_sheet_keeps_its_mass() {
+    let mut ball = sphere(48);
+    let hole = ball.corners().nth(ball.triangles.len() / 2).unwrap().iter().sum::<Point>() / 3.0;
+    ball.triangles.remove(ball.triangles.len() / 2);
+    let through_it = Plane::through(hole.into(), hole.cross(&Point::new(0.3, 1.0, 0.2)).into()).unwrap();
+    let halves = slice(&ball.mesh(), &[through_it], &bare()).unwrap();
+    assert!(halves.len() == 2 && halves.iter().all(|half| half.uncapped() == 0));
+    assert_close(halves[0].mass_properties().volume, 0.5 * ball.mesh().mass_properties().volume, 0.01);
+
+    let pane = sheet(4, 4, |row, column| Point::new(row as f64, column as f64, 0.0)).mesh();
+    let shards = fracture(&pane, &FractureParams::default().slice(bare())).unwrap();
+    assert_close(
+        shards.iter().map(|shard| shard.mass_properties().volume).sum(),
+        pane.mass_properties().volume,
+        1e-6,
+    );
+}
+
+#[test]
 fn a_thousand_cuts_stay_closed() {
     let mesh = torus(24).unwelded().mesh();
     let pieces =

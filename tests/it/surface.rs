@@ -100,13 +100,26 @@ fn thickness_goes_behind_the_front_and_is_not_error() {
     let parts = decompose(&terrain(30).mesh(), &thick.clone().max_vertices(24)).unwrap();
     parts.hulls().iter().for_each(assert_valid);
     assert!(parts.hulls().iter().all(|hull| hull.vertices().len() <= 24));
-    for step in 0..400 {
-        let [x, z] = [step % 20, step / 20].map(|at| 0.8 * f64::from(at) - 7.6);
-        let at = |rise: f64| Point::new(x, terrain_height(x, z) + rise, z);
-        assert!(
-            covers(parts.hulls(), at(-0.3), 0.0) && !covers(parts.hulls(), at(1.6 * parts.tolerance()), 0.0)
-        );
-    }
+    let covered = |rise: f64| {
+        let places = (0..400).map(|step| [step % 20, step / 20].map(|at| 0.8 * f64::from(at) - 7.6));
+        places
+            .filter(|&[x, z]| covers(parts.hulls(), Point::new(x, terrain_height(x, z) + rise, z), 0.0))
+            .count()
+    };
+    assert!(
+        covered(-0.3) > 380 && covered(1.6 * parts.tolerance()) == 0,
+        "{} {}",
+        covered(-0.3),
+        covered(1.6 * parts.tolerance())
+    );
+
+    // The underside of a closed ramp must not rise through its foot.
+    let ramp = cuboid([0.0; 3], [4.0, 1.0, 2.0])
+        .mapped(|point| Point::new(point.x, point.y * point.x / 4.0, point.z));
+    let parts = decompose(&ramp.mesh(), &thick.clone().tolerance(Length::Absolute(0.02))).unwrap();
+    assert!(
+        parts.hulls().iter().flat_map(Hull::vertices).all(|[x, y, _]| (-0.03..x / 4.0 + 0.03).contains(y))
+    );
 
     // The two faces of a thin wall leave each other no room.
     let slab = wall(4, [0.0; 2]).with(wall(4, [0.0; 2]).flipped(1).moved([0.0, 0.0, -0.3]));

@@ -13,7 +13,7 @@ use crate::io::io_error;
 use crate::version::Version;
 use crate::{Error, Mesh, Result};
 
-const NAME: &str = ".hullsmith-journal";
+pub(super) const JOURNAL: &str = ".hullsmith-journal";
 
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Record {
@@ -53,7 +53,7 @@ fn content_hash(path: &Path) -> std::io::Result<String> {
 
 impl Journal {
     pub fn open(folder: &Path) -> Result<Self> {
-        let path = folder.join(NAME);
+        let path = folder.join(JOURNAL);
         let mut file =
             File::options().read(true).append(true).create(true).open(&path).map_err(io_error(&path))?;
         if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
@@ -93,7 +93,7 @@ impl Journal {
             let line = serde_json::to_string(&record)? + "\n";
             self.file.lock().unwrap_or_else(PoisonError::into_inner).write_all(line.as_bytes())
         };
-        append().map_err(io_error(&self.folder.join(NAME)))
+        append().map_err(io_error(&self.folder.join(JOURNAL)))
     }
 }
 
@@ -104,7 +104,7 @@ mod tests {
     #[test]
     fn version_1_opens() {
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join(NAME), include_str!("../../../tests/fixtures/journal-v1.jsonl"))
+        std::fs::write(folder.path().join(JOURNAL), include_str!("../../../tests/fixtures/journal-v1.jsonl"))
             .unwrap();
         let record = &Journal::open(folder.path()).unwrap().records["table.urdf"];
         assert_eq!((record.row.hulls, record.files.len()), (5, 6));

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::{DirEntry, WalkDir};
 
+use super::journal::JOURNAL;
 use crate::error::require;
 use crate::io::{DRAFT_PREFIX, MESH_EXTENSIONS, extension, io_error};
 use crate::{Error, Export, Result};
@@ -17,14 +18,25 @@ pub(super) struct Entry {
     pub output: Result<PathBuf, String>,
 }
 
-/// Every mesh under `input`, less hidden files and whatever is under `output`, in order of name.
+/// Every mesh under `input`, less hidden files and output folders, in order of name.
 pub(super) fn plan(input: &Path, output: &Path, format: &str, export: &Export) -> Result<Vec<Entry>> {
     let real_output = output.canonicalize().ok();
     let is_output = |path: &Path| path.canonicalize().is_ok_and(|path| Some(path) == real_output);
     require(!is_output(input), "output", "must be another folder than the input")?;
+    let is_within = real_output
+        .as_ref()
+        .zip(input.canonicalize().ok())
+        .is_some_and(|(output, input)| output.starts_with(input));
+    let holds_meshes = || WalkDir::new(output).into_iter().flatten().any(|found| is_mesh(found.path()));
+    require(
+        !is_within || output.join(JOURNAL).exists() || !holds_meshes(),
+        "output",
+        "is a folder of the input's own meshes",
+    )?;
     let is_wanted = |found: &DirEntry| {
         let is_hidden = found.depth() > 0 && found.file_name().as_encoded_bytes().starts_with(b".");
-        !(is_hidden || (found.file_type().is_dir() && is_output(found.path())))
+        let is_written = || is_output(found.path()) || found.path().join(JOURNAL).exists();
+        !(is_hidden || (found.depth() > 0 && found.file_type().is_dir() && is_written()))
     };
     let mut entries = Vec::new();
     for found in
@@ -44,7 +56,7 @@ pub(super) fn plan(input: &Path, output: &Path, format: &str, export: &Export) -
                     entries.push(Entry {
                         input: path,
                         bytes: 0,
-                        output: Err(std::io::Error::from(error).to_string()),
+                        output: Err(error.io_error().map(ToString::to_string).unwrap_or_default()),
                     });
                 }
             }

@@ -1,13 +1,16 @@
 //! A body behind a sheet's front, so that fast things do not pass through it.
 
-use fastrand::Rng;
-
 use crate::decompose::finish::hull_of;
 use crate::decompose::{job::Job, part::Part};
-use crate::geometry::{EPSILON, HalfSpace, Vec3, span, tangents};
+use crate::geometry::{
+    Bounds, EPSILON, HalfSpace, Vec3, area_vector, argmax, clip_polygon, span, tangents, unit,
+};
 use crate::hull::{Caps, Face, Hull, outline};
 
-const PROBES: usize = 16;
+/// A body may come out of faces that are this share of its front. Trimming it for the underside of
+/// every sunken pebble would leave a floor no body.
+const NEGLIGIBLE: f64 = 0.01;
+const MOST_TRIMS: usize = 8;
 
 /// The hull of `part`, and the same with its body. The hull is made again with fewer vertices if the
 /// body would not fit the caps.
@@ -18,32 +21,71 @@ pub(in crate::decompose) fn backed(
     mut hull: Hull,
 ) -> Result<[Hull; 2], Vec3> {
     let Some(front) = part.front() else { return Ok([hull.clone(), hull]) };
-    let depth = room_behind(job, part, &front);
-    let floor = span(part.points().iter().map(|point| front.dot(point))).0 - depth;
+    let floor = span(part.points().iter().map(|point| front.dot(point))).0 - job.backing;
     let mut caps = job.caps;
     loop {
-        let body =
-            extruded(&hull, &front, floor).and_then(|body| job.fences.iter().try_fold(body, Hull::clipped));
+        let body = extruded(&hull, &front, floor)
+            .map(|body| trimmed(job, &hull, body, &front, part.area()))
+            .and_then(|body| job.fences.iter().try_fold(body, Hull::clipped));
         if let Some(body) = body.filter(|body| job.caps.allow(body)) {
             return Ok([hull, body]);
         }
-        caps = Caps { vertices: hull.vertices().len().min(caps.vertices) * 4 / 5, ..caps };
-        if caps.vertices < 4 {
+        let [vertices, polygons] =
+            [hull.vertices().len().min(caps.vertices), caps.polygons].map(|cap| cap - cap.div_ceil(5));
+        caps = Caps {
+            vertices,
+            polygons: if job.caps.polygons == usize::MAX { usize::MAX } else { polygons },
+            ..caps
+        };
+        if vertices.min(polygons) < 4 {
             return Err(part.bounds.centre());
         }
         hull = hull_of(&Job { caps, ..job.clone() }, part, &[], proof)?;
     }
 }
 
-/// The thickness, or less where most of the body would come out of another face, as in a thin wall.
-fn room_behind(job: &Job, part: &Part, front: &Vec3) -> f64 {
-    let probes = part.sample(PROBES, &mut Rng::with_seed(0));
-    let is_clear = |depth: &f64| {
-        let starts = probes.iter().map(|probe| probe.point - front * (10.0 * EPSILON));
-        let blocked = starts.filter(|start| job.gauge.solid.blocks(start, &(start - front * *depth)));
-        blocked.count() <= probes.len() / 2
-    };
-    std::iter::successors(Some(job.backing), |depth| Some(0.8 * depth)).take(40).find(is_clear).unwrap_or(0.0)
+/// The body, cut back where it comes out of faces that look the other way, as in a thin wall or at the
+/// foot of a ramp. It still holds `hull`, whose front has this `area`.
+fn trimmed(job: &Job, hull: &Hull, mut body: Hull, front: &Vec3, area: f64) -> Hull {
+    let (corners, height) = (hull.points(), hull.height());
+    let mut exits: Vec<Vec<Vec3>> = job
+        .gauge
+        .solid
+        .triangles_near(&Bounds::of(&body.points()))
+        .into_iter()
+        .filter(|triangle| unit(area_vector(triangle)).dot(front) < -1e-3)
+        .map(Vec::from)
+        .collect();
+    for _ in 0..MOST_TRIMS {
+        let walls: Vec<HalfSpace> = body.planes().iter().map(|plane| plane.raised(-8.0 * EPSILON)).collect();
+        exits.retain_mut(|ring| {
+            *ring = walls
+                .iter()
+                .fold(std::mem::take(ring), |ring, wall| std::mem::take(&mut clip_polygon(&ring, wall)[0]));
+            ring.iter().any(|corner| height(corner) > 8.0 * EPSILON)
+        });
+        let facing = |ring: &Vec<Vec3>| {
+            ring.windows(2).map(|edge| area_vector(&[ring[0], edge[0], edge[1]])).sum::<Vec3>()
+        };
+        let tangent = |ring: &Vec<Vec3>| {
+            let normal = unit(facing(ring));
+            HalfSpace { normal, offset: span(corners.iter().chain(ring).map(|corner| normal.dot(corner))).1 }
+        };
+        let points = body.points();
+        let overhang = |wall: &HalfSpace| span(points.iter().map(|point| wall.height(point))).1;
+        let cutting = exits
+            .iter()
+            .map(|ring| (tangent(ring), facing(ring).norm()))
+            .filter(|(wall, _)| overhang(wall) > 0.02 * job.gauge.limit);
+        let cutting: Vec<_> = cutting.collect();
+        let worst = argmax(&cutting, |(wall, size)| size * overhang(wall));
+        let is_needed = cutting.iter().map(|(_, size)| size).sum::<f64>() > NEGLIGIBLE * area;
+        match worst.filter(|_| is_needed).and_then(|(wall, _)| body.clone().clipped(wall)) {
+            Some(smaller) => body = smaller,
+            None => break,
+        }
+    }
+    body
 }
 
 /// The hull with its outline, as seen from `front`, carried back to the height `floor`.
