@@ -4,7 +4,6 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::require;
-use crate::geometry::Bounds;
 use crate::hull::Caps;
 use crate::mesh::Inside;
 use crate::{Error, Result};
@@ -149,9 +148,10 @@ impl Region {
         }
     }
 
-    pub(crate) fn bounds(&self) -> Bounds {
+    #[cfg(feature = "formats")]
+    pub(crate) fn bounds(&self) -> crate::geometry::Bounds {
         let (min, max, radius) = self.rounded_box();
-        Bounds { min: min.into(), max: max.into() }.grown(radius)
+        crate::geometry::Bounds { min: min.into(), max: max.into() }.grown(radius)
     }
 
     pub(crate) fn validate(&self) -> Result<()> {

@@ -69,7 +69,7 @@ pub(super) fn star_hull(
             let normal = planes.get(face)?.normal;
             let tangent = HalfSpace::through(argmax(&points, |point| normal.dot(point))?, normal);
             let smaller = cell.clipped(&tangent);
-            if gap <= (CLOSE_ENOUGH * limit).min(0.01) || smaller.corners.len() > caps.vertices {
+            if gap <= (CLOSE_ENOUGH * limit).min(0.02) || smaller.corners.len() > caps.vertices {
                 break;
             }
             let mut old = cell.corners.iter();

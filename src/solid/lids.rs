@@ -7,10 +7,9 @@
 
 use std::f64::consts::PI;
 
-use rustc_hash::FxHashMap;
-
 use super::tree::sort_spatially;
 use crate::geometry::{Bounds, Vec3, area_vector, mean, upward_crossing};
+use crate::mesh::loops;
 
 /// A group farther than this many of its radii is a dipole.
 const FAR: f64 = 2.5;
@@ -35,8 +34,11 @@ pub(super) struct Lids {
 impl Lids {
     pub fn new(positions: &[Vec3], open_edges: &[[u32; 2]]) -> Self {
         let mut lids = Self::default();
+        if open_edges.is_empty() {
+            return lids;
+        }
         let mut roots: Vec<([f32; 3], u32)> = Vec::new();
-        for ring in rims(open_edges) {
+        for ring in loops(open_edges, positions.len()).0 {
             let ring: Vec<Vec3> = ring.into_iter().map(|vertex| positions[vertex as usize]).collect();
             roots.extend(lids.span(&ring).map(|root| (mean(&ring).cast::<f32>().into(), root)));
         }
@@ -121,23 +123,4 @@ impl Lids {
         own.map_or(0, |(z, sign)| if z > point.z { sign } else { 0 })
             + self.children(group).map(|child| self.crossings(child, point)).sum::<i32>()
     }
-}
-
-/// The open edges joined into loops. As many leave each vertex as arrive, so every walk returns.
-pub(super) fn rims(open_edges: &[[u32; 2]]) -> Vec<Vec<u32>> {
-    let mut exits = FxHashMap::<u32, Vec<u32>>::default();
-    open_edges.iter().for_each(|&[from, to]| exits.entry(from).or_default().push(to));
-    let mut rims = Vec::new();
-    for &[start, _] in open_edges {
-        let (mut ring, mut at) = (Vec::new(), start);
-        while let Some(next) = exits.get_mut(&at).and_then(Vec::pop) {
-            ring.push(at);
-            at = next;
-            if at == start {
-                rims.push(ring);
-                break;
-            }
-        }
-    }
-    rims
 }

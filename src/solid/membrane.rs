@@ -8,10 +8,9 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::lids::rims;
 use super::winding::{Winding, is_solid};
 use crate::geometry::{Bounds, EPSILON, Vec3, area_vector, corners, mean, to_triangle, unit};
-use crate::mesh::Surface;
+use crate::mesh::{Surface, loops};
 use crate::voxel::Grid;
 
 /// A triangle makes the winding number jump by one. Smaller steps between voxels may be a membrane.
@@ -34,7 +33,12 @@ pub(super) fn fans(open_edges: &[[u32; 2]], spacing: f64, winding: &Winding) -> 
         let mut verdicts = fan.iter().filter_map(bounds_solid).peekable();
         (verdicts.peek().is_some() && verdicts.all(|bounds| bounds)).then_some(fan)
     };
-    rims(open_edges).into_par_iter().filter_map(fan).flatten_iter().collect()
+    loops(open_edges, winding.tree.surface.positions.len())
+        .0
+        .into_par_iter()
+        .filter_map(fan)
+        .flatten_iter()
+        .collect()
 }
 
 /// The net over every hole that the voxels can see. It stays within `bounds`.

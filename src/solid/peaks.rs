@@ -62,11 +62,18 @@ pub(super) fn peaks(field: &Field, range: f64) -> Vec<Peak> {
                 let tops_all = earlier
                     .iter()
                     .all(|&(step, _)| value > values[index - step] && value >= values[index + step]);
-                if tops_all || f64::from(value) < range {
-                    let (start, ceiling) = (grid.centre([x, y, z]), f64::from(value) + 0.87 * grid.spacing);
-                    let reach = if tops_all { ceiling + grid.spacing } else { grid.spacing };
-                    peaks.push(Peak { start, ceiling, reach, summit: OnceLock::new() });
-                }
+                let (start, ceiling) = (grid.centre([x, y, z]), f64::from(value) + 0.87 * grid.spacing);
+                // A long climb may stride over a low summit on its way to a higher one, so that gets a short climb too.
+                let reaches = [
+                    tops_all.then_some(ceiling + grid.spacing),
+                    (f64::from(value) < range).then_some(grid.spacing),
+                ];
+                peaks.extend(reaches.into_iter().flatten().map(|reach| Peak {
+                    start,
+                    ceiling,
+                    reach,
+                    summit: OnceLock::new(),
+                }));
             }
         }
     }

@@ -235,3 +235,26 @@ fn random_triangle_soups_are_covered() {
         );
     }
 }
+
+#[test]
+fn a_low_bulge_in_a_bore_is_not_filled() {
+    for step in 0..12 {
+        // The bore is just too wide at y = 3, narrows a little, and then flares out.
+        let profile = [
+            [0.8, 0.0],
+            [9.0, 0.0],
+            [9.0, 8.0],
+            [3.0, 8.0],
+            [0.96, 4.2],
+            [1.05, 3.2],
+            [1.05, 2.8],
+            [0.8, 0.0],
+        ];
+        let bored = lathe(&profile, 40).turned(0.37 * f64::from(step));
+        let bulge =
+            Shape { positions: vec![[0.0, 3.0, 0.0]], triangles: Vec::new() }.turned(0.37 * f64::from(step));
+        let parts =
+            decompose(&bored.mesh(), &Params::default().tolerance(hullsmith::Length::Absolute(1.0))).unwrap();
+        assert!(!covers(parts.hulls(), bulge.positions[0].into(), 0.0), "step {step}");
+    }
+}
