@@ -5,11 +5,13 @@
 
 use crate::Mesh;
 use crate::geometry::{Bounds, EPSILON, Frame, HalfSpace, Vec3, area_vector, argmax, mean, unit};
-use crate::hull::{Caps, Cell, Cloud, Hull};
+use crate::hull::{Caps, Cell, Cloud, Hull, nearest_above};
 use crate::mesh::{is_closed, weld};
 
 /// Carving stops once every corner is within this share of the limit from the tangent planes.
 const CLOSE_ENOUGH: f64 = 0.1;
+/// Faces that are tried in the search for the kernel's nearest point.
+const PROJECTIONS: usize = 8;
 /// A piece thinner than this needs the care that sheets get.
 const LEAST_DEPTH: f64 = 1e-3;
 
@@ -50,7 +52,20 @@ pub(super) fn star_hull(
         Polar(Cloud::new(&planes.iter().map(|plane| plane.normal / offset(plane)).collect::<Vec<_>>()))
     };
     let kernel = polar(&|plane| plane.offset);
-    let fit = |corners: &[Vec3]| corners.iter().all(|corner| kernel.exit(corner).1 <= 0.99 * limit);
+    let is_near = |corner: &Vec3| {
+        // Any point gives a bound: the way to it, and on from there towards the centre.
+        let (mut point, mut floors) = (*corner, Vec::new());
+        for _ in 0..PROJECTIONS {
+            let ((face, rest), so_far) = (kernel.exit(&point), (point - corner).norm());
+            if so_far + rest <= 0.99 * limit || so_far > limit {
+                return so_far <= 0.99 * limit;
+            }
+            floors.extend(planes.get(face).map(|plane| (-plane.normal, -plane.offset)));
+            point = nearest_above(&floors, *corner);
+        }
+        false
+    };
+    let fit = |corners: &[Vec3]| corners.iter().all(is_near);
     if !fit(&points) {
         return None;
     }

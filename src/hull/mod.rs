@@ -15,7 +15,7 @@ pub(crate) use cloud::Cloud;
 pub(crate) use planar::outline;
 pub(crate) use polytope::{Face, Polytope, Simplex};
 pub(crate) use reshape::{thickened, widen_wire};
-pub(crate) use simplify::Simplifier;
+pub(crate) use simplify::{Simplifier, nearest_above};
 
 use crate::geometry::{Bounds, EPSILON, HalfSpace, Vec3, area_vector, unit};
 use crate::mesh::{check_coordinates, check_count};

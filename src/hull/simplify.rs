@@ -178,7 +178,7 @@ fn rise(polytope: &Polytope, summits: &[Summit], vertex: usize, star: &[u32]) ->
 
 /// The point nearest to `goal` with `normal · x ≥ height` for every floor, found by adding the
 /// floors one at a time: a floor that is broken must be touched by the new answer.
-pub(super) fn nearest_above(floors: &[(Vec3, f64)], goal: Vec3) -> Vec3 {
+pub(crate) fn nearest_above(floors: &[(Vec3, f64)], goal: Vec3) -> Vec3 {
     const SLACK: f64 = 1e-12;
     const PARALLEL: f64 = 1e-10;
     let lack = |(normal, height): &(Vec3, f64), point: &Vec3| height - normal.dot(point);

@@ -189,3 +189,23 @@ fn damaged_files_are_read_or_refused_by_name() {
         }
     }
 }
+
+/// One triangle, shown at each of `count` places that are read from its own corners.
+fn instanced(count: u64) -> String {
+    format!(
+        r#"{{"asset":{{"version":"2.0"}},"meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}}}}]}}],
+        "nodes":[{{"mesh":0,"scale":[2,2,2],"extensions":{{"EXT_mesh_gpu_instancing":{{"attributes":{{"TRANSLATION":1}}}}}}}}],
+        "accessors":[{{"bufferView":0,"componentType":5121,"count":3,"type":"VEC3"}},
+            {{"bufferView":0,"componentType":5121,"count":{count},"type":"VEC3"}}],
+        "bufferViews":[{{"buffer":0,"byteLength":9}}],
+        "buffers":[{{"byteLength":9,"uri":"data:application/octet-stream;base64,AAAAAQAAAAEA"}}]}}"#
+    )
+}
+
+#[test]
+fn instances_are_placed_and_too_many_are_refused_unread() {
+    let info = Mesh::from_bytes("a.gltf", instanced(3).as_bytes()).unwrap().info();
+    assert_eq!((info.triangles, info.area, info.bounds[1]), (3, 6.0, [4.0, 4.0, 0.0]));
+    let refusal = Mesh::from_bytes("a.gltf", instanced(1 << 40).as_bytes()).unwrap_err().to_string();
+    assert!(refusal.contains("with its instances"), "{refusal}");
+}
