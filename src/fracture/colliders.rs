@@ -3,11 +3,14 @@
 //! The cuts keep most pieces apart. Islands have no cut between them, so where their hulls meet the
 //! tolerance is made finer until they do not.
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 
 use super::{Piece, SliceParams};
 use crate::decompose::hulls_within;
-use crate::geometry::{Bounds, HalfSpace};
+use crate::geometry::{Bounds, Frame, HalfSpace};
+use crate::mesh::{is_closed, weld};
 use crate::{Control, Hull, Length, Params, Region, Result};
 
 /// An overlap shallower than this share of the diagonal is left, as islands may all but touch.
@@ -87,7 +90,11 @@ fn overlaps(pieces: &[Piece]) -> Vec<([usize; 2], Bounds)> {
         .flat_map(|(index, piece)| piece.hulls.iter().map(move |hull| (index, hull, around(hull))))
         .collect();
     boxes.sort_by(|a, b| a.2.min.x.total_cmp(&b.2.min.x));
-    let boxes = &boxes;
+    let (boxes, openness) = (&boxes, &vec![OnceLock::new(); pieces.len()]);
+    let is_open = move |index: usize| {
+        let mesh = &pieces[index].mesh;
+        *openness[index].get_or_init(|| !is_closed(&weld(mesh, &Frame::around(&mesh.bounds()))))
+    };
     let with_later = |at: usize| {
         let (a, ours, bounds) = boxes[at];
         let later = boxes[at + 1..].iter().take_while(move |other| other.2.min.x < bounds.max.x);
@@ -98,8 +105,7 @@ fn overlaps(pieces: &[Piece]) -> Vec<([usize; 2], Bounds)> {
                     theirs.vertices().iter().all(|&vertex| wall.height(&vertex.into()) > -HARMLESS * scale)
                 };
                 // The solids of open pieces may themselves overlap, and no fit would part them.
-                let is_open = pieces[a].uncapped() + pieces[b].uncapped() > 0;
-                if is_open || pieces[a].origin.walls().any(parts) {
+                if pieces[a].origin.walls().any(parts) || is_open(a) || is_open(b) {
                     return None;
                 }
                 let [ours, theirs] =

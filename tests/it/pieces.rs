@@ -347,3 +347,13 @@ fn the_command_keeps_texture_coordinates_and_materials() {
         serde_json::from_slice(&std::fs::read(folder.path().join("out.json")).unwrap()).unwrap();
     assert_add_up(&stored, 8.0 / 6.0, 1e-12);
 }
+
+#[test]
+fn open_islands_are_not_refitted_to_keep_them_apart() {
+    // Each bowl lies in the space that the other half encloses, so no fit would part their hulls.
+    let bowl = |size: f64| sphere(12).without(|point| point.y > 0.7).mapped(|point| point * size);
+    let pieces =
+        slice(&bowl(1.0).with(bowl(0.5).moved([0.0, 0.6, 0.0])).mesh(), &[], &SliceParams::default())
+            .unwrap();
+    assert_eq!(pieces.iter().map(|piece| piece.hulls().len()).collect::<Vec<_>>(), [1, 1]);
+}
