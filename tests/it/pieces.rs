@@ -352,8 +352,10 @@ fn the_command_keeps_texture_coordinates_and_materials() {
 fn open_islands_are_not_refitted_to_keep_them_apart() {
     // Each bowl lies in the space that the other half encloses, so no fit would part their hulls.
     let bowl = |size: f64| sphere(12).without(|point| point.y > 0.7).mapped(|point| point * size);
-    let pieces =
-        slice(&bowl(1.0).with(bowl(0.5).moved([0.0, 0.6, 0.0])).mesh(), &[], &SliceParams::default())
-            .unwrap();
-    assert_eq!(pieces.iter().map(|piece| piece.hulls().len()).collect::<Vec<_>>(), [1, 1]);
+    let bowls = bowl(1.0).with(bowl(0.5).moved([0.0, 0.6, 0.0])).mesh();
+    let cut = |params: Params| slice(&bowls, &[], &SliceParams::default().colliders(Some(params))).unwrap();
+    // A margin turns the refitting off.
+    let (pieces, unparted) =
+        (cut(Params::default()), cut(Params::default().margin(hullsmith::Length::Absolute(0.0))));
+    assert!(pieces.len() == 2 && pieces == unparted);
 }
