@@ -32,8 +32,8 @@ impl<'a> Job<'a> {
     pub fn new(params: &Params, solid: &'a Solid, frame: &Frame, control: &'a Control) -> Self {
         let limit = params.limit(frame.scale);
         let zone = |(region, tolerance): &(Region, Length)| {
-            let (min, max, radius) = region.rounded_box();
-            let [min, max] = [min, max].map(|corner| (Vec3::from(corner) - frame.centre) / frame.scale);
+            let (Bounds { min, max }, radius) = region.rounded_box();
+            let [min, max] = [min, max].map(|corner| (corner - frame.centre) / frame.scale);
             let zone = Zone {
                 rotation: frame.rotation.transpose(),
                 core: Bounds { min, max },

@@ -17,12 +17,14 @@ mod finish;
 mod flats;
 mod gauge;
 mod job;
+mod length;
 mod merge;
 mod params;
 mod part;
 mod piece;
 mod plan;
 mod recut;
+mod region;
 mod result;
 mod search;
 mod share;
@@ -36,7 +38,9 @@ mod within;
 mod wrap;
 
 pub use engine::Engine;
-pub use params::{Effort, Length, Method, Params, Region};
+pub use length::Length;
+pub use params::{Effort, Method, Params};
+pub use region::Region;
 pub use result::Decomposition;
 use rustc_hash::FxHashMap;
 #[cfg(feature = "stages")]

@@ -1,71 +1,12 @@
 //! What the caller asks of a decomposition.
 
-use std::fmt;
 use std::str::FromStr;
 
+use super::{Length, Region};
 use crate::error::require;
 use crate::hull::Caps;
 use crate::mesh::Inside;
 use crate::{Error, Result};
-
-/// A distance, either absolute or in proportion to the mesh.
-///
-/// It parses from `2%` or `0.005`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
-#[non_exhaustive]
-pub enum Length {
-    /// In the mesh's units.
-    Absolute(f64),
-    /// As a share of the diagonal of the mesh's bounding box: 0.02 is 2%.
-    Relative(f64),
-}
-
-impl Length {
-    /// The distance in the units of a mesh with this `diagonal`.
-    pub fn resolve(self, diagonal: f64) -> f64 {
-        match self {
-            Self::Absolute(length) => length,
-            Self::Relative(share) => share * diagonal,
-        }
-    }
-
-    pub(crate) fn share_of(self, diagonal: f64) -> f64 {
-        match self {
-            Self::Absolute(length) => length / diagonal,
-            Self::Relative(share) => share,
-        }
-    }
-
-    pub(crate) fn require_positive(self, name: &'static str) -> Result<()> {
-        require(
-            self.resolve(1.0) > 0.0 && self.resolve(1.0).is_finite(),
-            name,
-            "must be a positive, finite distance",
-        )
-    }
-}
-
-impl FromStr for Length {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let parsed = match text.trim().strip_suffix('%') {
-            Some(percent) => percent.trim().parse().map(|percent: f64| Self::Relative(percent / 100.0)),
-            None => text.trim().parse().map(Self::Absolute),
-        };
-        parsed.map_err(|_| Error::argument("distance", format!("`{text}` is neither like 2% nor like 0.005")))
-    }
-}
-
-impl fmt::Display for Length {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Absolute(length) => write!(formatter, "{length}"),
-            Self::Relative(share) => write!(formatter, "{}%", share * 100.0),
-        }
-    }
-}
 
 /// How long to look for fewer hulls. Every level keeps every promise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -115,54 +56,6 @@ impl FromStr for Method {
             "surface" => Ok(Self::Surface),
             _ => Err(Error::argument("method", format!("`{text}` is not solid or surface"))),
         }
-    }
-}
-
-/// A part of space, in the mesh's frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
-#[non_exhaustive]
-pub enum Region {
-    /// A box along the mesh's axes.
-    Box {
-        /// The lowest corner.
-        min: [f64; 3],
-        /// The highest corner.
-        max: [f64; 3],
-    },
-    /// A ball.
-    Sphere {
-        /// The centre.
-        center: [f64; 3],
-        /// The radius.
-        radius: f64,
-    },
-}
-
-impl Region {
-    /// The region as a box's corners and a radius around it.
-    pub(crate) fn rounded_box(&self) -> ([f64; 3], [f64; 3], f64) {
-        match *self {
-            Self::Box { min, max } => (min, max, 0.0),
-            Self::Sphere { center, radius } => (center, center, radius),
-        }
-    }
-
-    #[cfg(feature = "formats")]
-    pub(crate) fn bounds(&self) -> crate::geometry::Bounds {
-        let (min, max, radius) = self.rounded_box();
-        crate::geometry::Bounds { min: min.into(), max: max.into() }.grown(radius)
-    }
-
-    pub(crate) fn validate(&self) -> Result<()> {
-        let (min, max, radius) = self.rounded_box();
-        let finite = min.iter().chain(&max).chain([&radius]).all(|value| value.is_finite());
-        let ordered = radius >= 0.0 && min.iter().zip(&max).all(|(low, high)| low <= high);
-        require(
-            finite && ordered,
-            "region",
-            "must be finite, with no negative radius and min no higher than max",
-        )
     }
 }
 

@@ -40,8 +40,8 @@ impl Asset {
             corners.chain([mass.center.into()]).any(|point| match *anchor {
                 Anchor::Below { height, .. } => -down.dot(&point) < height - rounding,
                 Anchor::Inside(region) => {
-                    let (min, max, radius) = region.rounded_box();
-                    Bounds { min: min.into(), max: max.into() }.gap(&Bounds::of([&point])) <= radius
+                    let (core, radius) = region.rounded_box();
+                    core.gap(&Bounds::of([&point])) <= radius
                 }
             })
         };

@@ -60,15 +60,16 @@ pub(super) fn write(out: &mut dyn Write, preview: &Preview) -> io::Result<()> {
     let (toward, right) = (Vec3::new(0.45, 0.5, 0.8).normalize(), Vec3::new(0.8, 0.0, -0.45).normalize());
     let view = Mat3::from_columns(&[right, toward.cross(&right), toward]).transpose();
     let shapes = shapes(preview);
-    let seen = match preview.framing.map(|region| region.bounds()) {
-        Some(bounds) => {
-            Bounds::turned(&(0..8).map(|corner| bounds.corner(corner)).collect::<Vec<_>>(), &view)
-        }
-        None => shapes
-            .iter()
-            .flat_map(Shape::corners)
-            .fold(Bounds::EMPTY, |all, corners| all.union(&Bounds::turned(&corners, &view))),
-    };
+    let seen =
+        match preview.framing.map(|region| region.rounded_box()).map(|(core, radius)| core.grown(radius)) {
+            Some(bounds) => {
+                Bounds::turned(&(0..8).map(|corner| bounds.corner(corner)).collect::<Vec<_>>(), &view)
+            }
+            None => shapes
+                .iter()
+                .flat_map(Shape::corners)
+                .fold(Bounds::EMPTY, |all, corners| all.union(&Bounds::turned(&corners, &view))),
+        };
     let panel_width = WIDTH as f64 / (1 + shapes.iter().map(|shape| shape.panel).max().unwrap_or(0)) as f64;
     let scale = 0.9 * (panel_width / seen.size().x).min(HEIGHT as f64 / seen.size().y);
 
