@@ -1,6 +1,6 @@
 //! The one kernel that clips a convex polygon by a plane.
 
-use super::{HalfSpace, Side, Vec3};
+use super::{HalfSpace, Side, Vec3, area_vector};
 
 /// A corner of a clipped polygon, in terms of the original's corners.
 #[derive(Clone, Copy)]
@@ -58,4 +58,9 @@ pub(crate) fn clip_polygon(ring: &[Vec3], plane: &HalfSpace) -> [Vec<Vec3>; 2] {
         }
     }
     halves
+}
+
+/// A flat ring's normal, as long as its area.
+pub(crate) fn ring_area_vector(ring: &[Vec3]) -> Vec3 {
+    ring.windows(2).map(|edge| area_vector(&[ring[0], edge[0], edge[1]])).sum()
 }

@@ -17,7 +17,7 @@ pub(crate) use polytope::{Face, Polytope, Simplex};
 pub(crate) use reshape::{thickened, widen_wire};
 pub(crate) use simplify::{Simplifier, nearest_above};
 
-use crate::geometry::{Bounds, EPSILON, HalfSpace, Vec3, area_vector, unit};
+use crate::geometry::{Bounds, EPSILON, HalfSpace, Vec3, area_vector, ring_area_vector, unit};
 use crate::mesh::{check_coordinates, check_count};
 use crate::{Error, Result};
 
@@ -79,7 +79,7 @@ impl Hull {
     pub(crate) fn planes(&self) -> Vec<HalfSpace> {
         let plane = |polygon: &[u32]| {
             let ring = self.ring(polygon);
-            let normal = unit(ring.windows(2).map(|pair| area_vector(&[ring[0], pair[0], pair[1]])).sum());
+            let normal = unit(ring_area_vector(&ring));
             let offset =
                 self.vertices.iter().map(|&vertex| normal.dot(&Vec3::from(vertex))).fold(f64::MIN, f64::max);
             HalfSpace { normal, offset }

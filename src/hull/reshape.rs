@@ -3,7 +3,7 @@
 use super::Hull;
 use super::planar::{Vec2, outline};
 use super::simplify::nearest_above;
-use crate::geometry::{Axes, Bounds, EPSILON, HalfSpace, Vec3, area_vector, unit};
+use crate::geometry::{Axes, Bounds, EPSILON, HalfSpace, Vec3, ring_area_vector, unit};
 
 /// Anything thinner counts as flat: an engine's `f32` could hardly tell its sides apart, and a cut along
 /// a sheet may leave it a sliver of its neighbour that is nearly this thick.
@@ -78,7 +78,7 @@ impl Hull {
     pub(super) fn tented(self, most: usize, height: f64) -> Option<Self> {
         let tent = |polygon: &[u32]| {
             let ring = self.ring(polygon);
-            let normal = unit(ring.windows(2).map(|pair| area_vector(&[ring[0], pair[0], pair[1]])).sum());
+            let normal = unit(ring_area_vector(&ring));
             crate::geometry::mean(&ring) + normal * height.min(0.05 * Bounds::of(&ring).diagonal())
         };
         let tents: Vec<Vec3> = self.polygons().filter(|polygon| polygon.len() > most).map(tent).collect();

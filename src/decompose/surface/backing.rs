@@ -3,7 +3,8 @@
 use crate::decompose::finish::hull_of;
 use crate::decompose::{job::Job, part::Part};
 use crate::geometry::{
-    Bounds, EPSILON, HalfSpace, Vec3, area_vector, argmax, clip_polygon, span, tangents, unit,
+    Bounds, EPSILON, HalfSpace, Vec3, area_vector, argmax, clip_polygon, ring_area_vector, span, tangents,
+    unit,
 };
 use crate::hull::{Caps, Face, Hull, outline};
 
@@ -64,18 +65,15 @@ fn trimmed(job: &Job, hull: &Hull, mut body: Hull, front: &Vec3, area: f64) -> H
                 .fold(std::mem::take(ring), |ring, wall| std::mem::take(&mut clip_polygon(&ring, wall)[0]));
             ring.iter().any(|corner| height(corner) > 8.0 * EPSILON)
         });
-        let facing = |ring: &Vec<Vec3>| {
-            ring.windows(2).map(|edge| area_vector(&[ring[0], edge[0], edge[1]])).sum::<Vec3>()
-        };
         let tangent = |ring: &Vec<Vec3>| {
-            let normal = unit(facing(ring));
+            let normal = unit(ring_area_vector(ring));
             HalfSpace { normal, offset: span(corners.iter().chain(ring).map(|corner| normal.dot(corner))).1 }
         };
         let points = body.points();
         let overhang = |wall: &HalfSpace| span(points.iter().map(|point| wall.height(point))).1;
         let cutting = exits
             .iter()
-            .map(|ring| (tangent(ring), facing(ring).norm()))
+            .map(|ring| (tangent(ring), ring_area_vector(ring).norm()))
             .filter(|(wall, _)| overhang(wall) > 0.02 * job.gauge.limit);
         let cutting: Vec<_> = cutting.collect();
         let worst = argmax(&cutting, |(wall, size)| size * overhang(wall));

@@ -1,7 +1,7 @@
 //! What merging needs to know of a cluster of triangles.
 
 use crate::decompose::wrap::sketch;
-use crate::geometry::{Bounds, Vec3, area_vector, span, tangents, unit};
+use crate::geometry::{Bounds, Vec3, area_vector, ring_area_vector, span, tangents, unit};
 use crate::hull::{Cloud, outline};
 use crate::mesh::Surface;
 
@@ -69,10 +69,7 @@ impl Patch {
 
     /// The area of that hull.
     pub fn outline_area(&self, points: &[Vec3]) -> f64 {
-        let ring = self.outline(points);
-        let fan = ring
-            .windows(2)
-            .map(|edge| area_vector(&[ring[0], edge[0], edge[1]].map(|corner| points[corner])));
-        fan.sum::<Vec3>().norm()
+        let ring: Vec<Vec3> = self.outline(points).into_iter().map(|corner| points[corner]).collect();
+        ring_area_vector(&ring).norm()
     }
 }
