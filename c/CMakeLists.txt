@@ -1,6 +1,6 @@
 # Builds the library with cargo, and installs it with its header and the files for CMake and pkg-config.
 cmake_minimum_required(VERSION 3.20)
-project(hullsmith VERSION 0.1.0 LANGUAGES C)
+project(hullsmith VERSION 0.2.0 LANGUAGES C)
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 

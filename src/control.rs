@@ -52,7 +52,8 @@ impl Control {
     }
 
     /// A control for one part of the job: cancelled with this one, but with a progress of its own.
-    pub(crate) fn silent(&self) -> Self {
+    #[doc(hidden)]
+    pub fn silent(&self) -> Self {
         Self { cancelled: self.cancelled.clone(), ..Self::default() }
     }
 
@@ -60,7 +61,8 @@ impl Control {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
-    pub(crate) fn reach(&self, progress: f32) -> Result<()> {
+    #[doc(hidden)]
+    pub fn reach(&self, progress: f32) -> Result<()> {
         let has_risen = self.progress.fetch_max(progress.to_bits(), Relaxed) < progress.to_bits();
         if let Some(listener) = self.listener.filter(|_| has_risen) {
             listener(progress);

@@ -129,16 +129,18 @@ pub enum Error {
 
 impl Error {
     #[cfg(feature = "cli")]
-    pub(crate) fn bad_file(path: &std::path::Path, cause: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn bad_file(path: &std::path::Path, cause: impl Into<String>) -> Self {
         Self::BadFile { path: path.into(), line: None, cause: cause.into() }
     }
 
-    pub(crate) fn argument(name: &'static str, problem: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn argument(name: &'static str, problem: impl Into<String>) -> Self {
         Self::BadArgument { name, problem: problem.into() }
     }
 }
 
 /// Refuses the argument `name` unless it is `valid`.
-pub(crate) fn require(valid: bool, name: &'static str, problem: &str) -> Result<()> {
+pub fn require(valid: bool, name: &'static str, problem: &str) -> Result<()> {
     if valid { Ok(()) } else { Err(Error::argument(name, problem)) }
 }

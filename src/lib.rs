@@ -28,7 +28,6 @@
 //! | `serde` | Stored forms of settings and results | yes |
 //! | `formats` | Reading and writing files, and previews | yes |
 //! | `robots` | Colliders for whole robots, from URDF and MJCF | yes |
-//! | `cli` | The `hullsmith` command | yes |
 //! | `parry-0_31` | Shapes for parry 0.31 | yes |
 //! | `rapier-0_36` | Colliders for rapier 0.36 | yes |
 
@@ -39,9 +38,6 @@ mod arrays;
 #[cfg(feature = "bindings")]
 #[doc(hidden)]
 pub mod bindings;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
 mod control;
 mod decompose;
 pub mod destruct;
@@ -51,6 +47,9 @@ mod flags;
 mod fracture;
 mod geometry;
 mod hull;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod internal;
 #[cfg(feature = "formats")]
 mod io;
 mod measure;

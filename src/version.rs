@@ -7,7 +7,7 @@
     derive(serde::Serialize, serde::Deserialize),
     serde(into = "u32", try_from = "u32")
 )]
-pub(crate) struct Version<const CURRENT: u32 = 1>;
+pub struct Version<const CURRENT: u32 = 1>;
 
 impl<const CURRENT: u32> From<Version<CURRENT>> for u32 {
     fn from(_: Version<CURRENT>) -> Self {

@@ -97,7 +97,7 @@ fn unit_of(path: PathBuf) -> Option<String> {
 /// Runs the command, and returns its exit status.
 #[pyfunction]
 fn command(py: Python, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| hullsmith::cli::run(arguments))
+    py.detach(|| hullsmith_cli::run(arguments))
 }
 
 #[pymodule]

@@ -47,7 +47,8 @@ impl LevelParams {
         params
     }
 
-    pub(crate) fn validate(&self) -> Result<()> {
+    #[doc(hidden)]
+    pub fn validate(&self) -> Result<()> {
         require((1..MAX_DEPTH).contains(&self.levels.len()), "levels", "there must be from 1 to 31")?;
         require(
             self.support.is_none_or(|depth| depth <= self.levels.len()),

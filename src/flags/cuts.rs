@@ -6,7 +6,7 @@ use super::numbers;
 use crate::{Cap, Length, Params, Roughness, SliceParams};
 
 #[derive(Args)]
-pub(crate) struct CutOptions {
+pub struct CutOptions {
     /// Leave the cuts open
     #[arg(long)]
     no_caps: bool,

@@ -9,7 +9,7 @@ use crate::{Effort, Engine, Length, Mesh, Method, Params, Region, ShapeKind};
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Fit")]
-pub(crate) struct FitOptions {
+pub struct FitOptions {
     /// How far a hull may reach from the mesh: 2% of its diagonal, 0.005 in its units, 0.1mm, or 0 for an exact partition
     #[arg(short, long, default_value = "2%", value_name = "DISTANCE")]
     tolerance: Length,

@@ -1,21 +1,23 @@
 //! The settings as flags, which the command and the packages for C and JavaScript share.
 
+#![allow(missing_docs, reason = "clap would show them as help")]
+
 mod cuts;
 mod fit;
 mod pattern;
 mod values;
 
-pub(crate) use cuts::CutOptions;
-pub(crate) use fit::FitOptions;
-pub(crate) use pattern::PatternOptions;
-pub(crate) use values::{direction, numbers};
+pub use cuts::CutOptions;
+pub use fit::FitOptions;
+pub use pattern::PatternOptions;
+pub use values::{direction, numbers};
 
 use std::ffi::OsString;
 
 use crate::{Error, Result};
 
 /// Parses `words` that did not come from the command line. A mistake is one of the argument `name`.
-pub(crate) fn parse<T: clap::Args>(
+pub fn parse<T: clap::Args>(
     name: &'static str,
     words: impl IntoIterator<Item = impl Into<OsString> + Clone>,
 ) -> Result<T> {

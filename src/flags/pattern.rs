@@ -14,7 +14,7 @@ enum Kind {
 
 #[derive(Args)]
 #[command(next_help_heading = "Pattern")]
-pub(crate) struct PatternOptions {
+pub struct PatternOptions {
     /// The number of pieces; islands may add to it
     #[arg(long, value_name = "N", default_value_t = 20)]
     pieces: usize,

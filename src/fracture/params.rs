@@ -225,7 +225,8 @@ impl FractureParams {
         }
     }
 
-    pub(crate) fn validate(&self) -> Result<()> {
+    #[doc(hidden)]
+    pub fn validate(&self) -> Result<()> {
         require((1..=MAX_PIECES).contains(&self.count()), "pieces", "must be from 1 to 100,000")?;
         self.pattern.validate()?;
         if let Some(region) = self.region {

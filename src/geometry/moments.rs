@@ -38,7 +38,8 @@ impl MassProperties {
     }
 
     /// The mass of several bodies as one.
-    pub(crate) fn sum(parts: impl Iterator<Item = Self> + Clone) -> Self {
+    #[doc(hidden)]
+    pub fn sum(parts: impl Iterator<Item = Self> + Clone) -> Self {
         let (Some(first), 2..) = (parts.clone().next(), parts.clone().count()) else {
             return parts.last().unwrap_or(Self { volume: 0.0, center: [0.0; 3], inertia: [[0.0; 3]; 3] });
         };

@@ -18,7 +18,8 @@ use crate::destruct::Asset;
 use crate::version::Version;
 use crate::{Error, Result};
 
-pub(crate) const ASSET_EXTENSIONS: [&str; 2] = ["hsa", "json"];
+/// What an asset is written as.
+pub const ASSET_EXTENSIONS: [&str; 2] = ["hsa", "json"];
 
 const MAGIC: &[u8] = b"HSMA";
 const VERSION: Version = Version;

@@ -7,7 +7,7 @@ use super::file::{folder_of, io_error};
 use crate::Result;
 
 /// How the name of an unfinished file starts.
-pub(crate) const DRAFT_PREFIX: &str = ".hullsmith-draft";
+pub const DRAFT_PREFIX: &str = ".hullsmith-draft";
 
 /// A finished file beside its place. It is deleted if it is dropped.
 pub(crate) struct Draft {

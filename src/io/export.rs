@@ -25,9 +25,12 @@ use crate::{
     Decomposition, Engine, Hull, MassProperties, Mesh, Piece, Primitive, Result, ShapeKind, Unit, Warning,
 };
 
-pub(crate) const HULL_EXTENSIONS: [&str; 8] = ["obj", "json", "glb", "xml", "urdf", "usda", "usd", "stl"];
-pub(crate) const PIECE_EXTENSIONS: [&str; 3] = ["obj", "json", "glb"];
-pub(crate) const COLLIDER_EXTENSIONS: [&str; 6] = ["obj", "glb", "xml", "usda", "usd", "stl"];
+/// What hulls are written as.
+pub const HULL_EXTENSIONS: [&str; 8] = ["obj", "json", "glb", "xml", "urdf", "usda", "usd", "stl"];
+/// What pieces are written as.
+pub const PIECE_EXTENSIONS: [&str; 3] = ["obj", "json", "glb"];
+/// What pieces' hulls are written as.
+pub const COLLIDER_EXTENSIONS: [&str; 6] = ["obj", "glb", "xml", "usda", "usd", "stl"];
 
 /// The sizes in metres that raise no doubt about a mesh's units, if those are stated and if not. A
 /// part in millimetres is seldom under ten across, and a single body is seldom over ten metres.
@@ -263,7 +266,8 @@ impl Export {
         as_hulls.map(|&kind| Warning::PrimitiveAsHull { kind }).chain(in_three).collect()
     }
 
-    pub(crate) fn validate(&self) -> Result<()> {
+    #[doc(hidden)]
+    pub fn validate(&self) -> Result<()> {
         let is_positive = |value: f64| value > 0.0 && value.is_finite();
         require(is_positive(self.density), "density", "must be positive and finite")?;
         require(self.mass.is_none_or(is_positive), "mass", "must be positive and finite")?;
@@ -272,13 +276,15 @@ impl Export {
     }
 
     /// Refuses an export to `path` if an input is in its way.
-    pub(crate) fn spare_inputs(&self, path: &Path) -> Result<()> {
+    #[doc(hidden)]
+    pub fn spare_inputs(&self, path: &Path) -> Result<()> {
         self.inputs.spare(path, self.folders(path).iter().flatten())
     }
 
     /// All that decides what is written, by name.
     #[cfg(feature = "cli")]
-    pub(crate) fn settings(&self) -> serde_json::Value {
+    #[doc(hidden)]
+    pub fn settings(&self) -> serde_json::Value {
         let Self {
             name,
             density,
@@ -301,7 +307,8 @@ impl Export {
         })
     }
 
-    pub(crate) fn keeps_hulls_with_pieces(&self, path: &Path) -> bool {
+    #[doc(hidden)]
+    pub fn keeps_hulls_with_pieces(&self, path: &Path) -> bool {
         let finds_them = self.physics || matches!(self.engine, Some(Engine::Unreal | Engine::Godot));
         extension(path) == "json" || (extension(path) == "glb" && finds_them)
     }

@@ -7,7 +7,8 @@ use crate::{Error, Result};
 
 const MAX_FILE_BYTES: u64 = 8 << 30;
 
-pub(crate) fn extension(path: &Path) -> String {
+/// The extension, in lower case.
+pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
@@ -16,7 +17,8 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-pub(crate) fn io_error(path: &Path) -> impl Fn(std::io::Error) -> Error {
+/// Names `path` in the system's error.
+pub fn io_error(path: &Path) -> impl Fn(std::io::Error) -> Error {
     move |source| Error::Io { path: path.into(), source }
 }
 

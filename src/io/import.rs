@@ -11,7 +11,8 @@ use crate::{Hull, Mesh, Primitive, Result, Unit};
 
 const MESH_EXTENSIONS: [&str; 7] = ["obj", "off", "stl", "ply", "dae", "gltf", "glb"];
 
-pub(crate) fn is_mesh(path: &Path) -> bool {
+/// Whether the extension is that of a format that is read.
+pub fn is_mesh(path: &Path) -> bool {
     MESH_EXTENSIONS.contains(&&*extension(path))
 }
 

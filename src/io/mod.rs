@@ -38,17 +38,19 @@ mod usd;
 pub(crate) mod xml;
 
 #[cfg(feature = "cli")]
-pub(crate) use asset::ASSET_EXTENSIONS;
+pub use asset::ASSET_EXTENSIONS;
 #[cfg(feature = "cli")]
-pub(crate) use draft::DRAFT_PREFIX;
+pub use draft::DRAFT_PREFIX;
 pub(crate) use draft::replace;
 pub use export::Export;
 #[cfg(feature = "cli")]
-pub(crate) use export::{COLLIDER_EXTENSIONS, HULL_EXTENSIONS, PIECE_EXTENSIONS};
-pub(crate) use file::extension;
+pub use export::{COLLIDER_EXTENSIONS, HULL_EXTENSIONS, PIECE_EXTENSIONS};
+pub use file::extension;
+#[cfg(feature = "robots")]
+pub use file::io_error;
 pub use import::Import;
 #[cfg(feature = "cli")]
-pub(crate) use import::is_mesh;
+pub use import::is_mesh;
 #[cfg(feature = "bindings")]
 pub use in_memory::{Files, files_of_parts, files_of_pieces};
 pub use materials::Materials;
@@ -58,7 +60,7 @@ pub(crate) use {
     body::turn_between,
     draft::Draft,
     fault::Fault,
-    file::{folder_of, io_error, read_file},
+    file::{folder_of, read_file},
     inputs::Inputs,
     mesh_folder::{Content, MeshFolder},
     names::{Names, plain},

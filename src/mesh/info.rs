@@ -47,7 +47,8 @@ impl Mesh {
 impl Mesh {
     /// Whether the mesh, whose solid has this `volume`, is better taken as a surface: it is thin, faces
     /// mostly one way as terrain does, or is open and faces inward as a room does.
-    pub(crate) fn encloses_little(&self, volume: f64) -> bool {
+    #[doc(hidden)]
+    pub fn encloses_little(&self, volume: f64) -> bool {
         let frame = Frame::around(&self.bounds());
         let (mut area, mut facing, mut flux) = (0.0, crate::geometry::Vec3::zeros(), 0.0);
         for face in self.faces().map(|face| face.map(|corner| frame.local(&corner))) {

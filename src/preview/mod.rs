@@ -15,8 +15,9 @@ use crate::io::{extension, replace};
 use crate::mesh::Inside;
 use crate::{Cap, Decomposition, Error, Hull, MassProperties, Mesh, Method, Piece, Region, Result, Unit};
 
+/// What a preview is written as.
 #[cfg(feature = "cli")]
-pub(crate) const PREVIEW_EXTENSIONS: [&str; 2] = ["png", "html"];
+pub const PREVIEW_EXTENSIONS: [&str; 2] = ["png", "html"];
 
 /// Something to look at: a PNG picture, or an HTML page that works offline.
 ///

@@ -38,7 +38,8 @@ impl ShapeKind {
 
     /// The kind of a part that may be a primitive.
     #[cfg(feature = "formats")]
-    pub(crate) fn of(part: Option<super::Primitive>) -> Self {
+    #[doc(hidden)]
+    pub fn of(part: Option<super::Primitive>) -> Self {
         part.map_or(Self::Hull, |primitive| primitive.kind)
     }
 

@@ -221,6 +221,6 @@ impl Robot {
 
 /// Refuses an output that cannot be written for the robot at `input`, before its colliders are made.
 #[cfg(feature = "cli")]
-pub(crate) fn check_output(input: &Path, params: &RobotParams, output: &Path) -> Result<()> {
+pub fn check_output(input: &Path, params: &RobotParams, output: &Path) -> Result<()> {
     Target::new(&Description::read(input, &params.package_paths)?, output).map(drop)
 }

@@ -18,7 +18,7 @@ mod contact;
 mod convert;
 mod description;
 mod files;
-mod fitted;
+pub(crate) mod fitted;
 mod meshes;
 mod mjcf;
 mod model;
@@ -29,8 +29,6 @@ mod report;
 mod target;
 mod urdf;
 
-#[cfg(feature = "cli")]
-pub(crate) use fitted::check_output;
 pub use fitted::{Robot, Saved};
 pub use params::RobotParams;
 pub use report::{Exclusion, FalseContact, LinkReport, Reason, Report, Source};

@@ -9,7 +9,9 @@ pub const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data");
 
 /// Runs a command line in `folder`. `DATA` in it stands for the models' folder.
 pub fn hullsmith(folder: &Path, line: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_hullsmith"));
+    // Cargo puts the workspace's programs one folder above the tests.
+    let program = std::env::current_exe().unwrap().parent().unwrap().with_file_name("hullsmith");
+    let mut command = Command::new(program);
     command.current_dir(folder).args(line.split(' ').map(|word| word.replace("DATA", DATA)));
     command
 }

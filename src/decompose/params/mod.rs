@@ -151,7 +151,8 @@ impl Params {
     }
 
     /// The same settings, with no length in real units.
-    pub(crate) fn in_mesh_units(&self) -> Result<Self> {
+    #[doc(hidden)]
+    pub fn in_mesh_units(&self) -> Result<Self> {
         let mut params = self.clone();
         for length in params.lengths() {
             *length = length.in_units(self.units)?;
@@ -245,7 +246,8 @@ impl Params {
         }
     }
 
-    pub(crate) fn validate(&self) -> Result<()> {
+    #[doc(hidden)]
+    pub fn validate(&self) -> Result<()> {
         if self.is_exact() {
             self.validate_exact()?
         } else {

@@ -1,6 +1,6 @@
 //! Pools of threads.
 
-use crate::{Error, Result};
+use hullsmith::{Error, Result};
 
 /// Zero threads means one for each core.
 pub(super) fn pool(threads: usize) -> Result<rayon::ThreadPool> {

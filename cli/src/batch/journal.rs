@@ -9,11 +9,10 @@ use rustc_hash::FxHashMap;
 use serde_json::json;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use crate::cli::recipe::Recipe;
-use crate::cli::row::Row;
-use crate::io::io_error;
-use crate::version::Version;
-use crate::{Error, Mesh, Result};
+use crate::recipe::Recipe;
+use crate::row::Row;
+use hullsmith::internal::{Version, hash_mesh, io_error};
+use hullsmith::{Error, Mesh, Result};
 
 pub(super) const JOURNAL: &str = ".hullsmith-journal";
 
@@ -46,12 +45,8 @@ pub(super) fn fingerprint(input: &Path, recipe: &Recipe, objects: &[(String, Mes
     let mut hash = Xxh3::new();
     hash.update(settings.to_string().as_bytes());
     for (name, mesh) in objects {
-        let counts = [mesh.positions.len(), mesh.triangles.len(), mesh.channels.len()];
-        hash.update(json!([name, counts, mesh.material_names()]).to_string().as_bytes());
-        mesh.positions.as_flattened().iter().for_each(|value| hash.update(&value.to_le_bytes()));
-        let values = mesh.channels.iter().flat_map(|channel| &channel.values).map(|value| value.to_bits());
-        let words = mesh.triangles.as_flattened().iter().chain(&mesh.materials).copied().chain(values);
-        words.for_each(|word| hash.update(&word.to_le_bytes()));
+        hash.update(json!(name).to_string().as_bytes());
+        hash_mesh(mesh, &mut hash);
     }
     Ok(format!("{:032x}", hash.digest128()))
 }

@@ -1,5 +1,5 @@
 //! The `hullsmith` command.
 
 fn main() -> std::process::ExitCode {
-    hullsmith::cli::run(std::env::args_os()).into()
+    hullsmith_cli::run(std::env::args_os()).into()
 }

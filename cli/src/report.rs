@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-pub(super) use crate::warning::short;
-use crate::{Control, Error, ShapeKind};
+use hullsmith::internal::io_error;
+pub(super) use hullsmith::internal::short;
+use hullsmith::{Control, Error, ShapeKind};
 
 const BAD_INPUT: u8 = 1;
 const BAD_USAGE: u8 = 2;
@@ -59,7 +60,7 @@ impl Reporter {
             && source.kind() != io::ErrorKind::BrokenPipe
             && !self.has_lost_output.swap(true, Relaxed)
         {
-            self.fail(&Error::Io { path: "standard output".into(), source });
+            self.fail(&io_error("standard output".as_ref())(source));
         }
     }
 

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 
 use clap::{ArgMatches, Args, Command, FromArgMatches, parser::ValueSource};
 
-use crate::Result;
-use crate::flags::{FitOptions, parse};
+use hullsmith::Result;
+use hullsmith::internal::{FitOptions, parse};
 
 /// The flags of [`FitOptions`] as they were given, so that a link's own can be parsed after them.
 pub(super) struct FitWords(Vec<OsString>);

@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::files::FileOptions;
 use super::row::Row;
-use crate::flags::FitOptions;
-use crate::{Decomposition, Export, Mesh, Params, Result, Warning};
+use hullsmith::internal::FitOptions;
+use hullsmith::{Decomposition, Export, Mesh, Params, Result, Warning};
 
 /// The flags that decide what is written for one input.
 #[derive(Args)]

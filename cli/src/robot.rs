@@ -6,11 +6,9 @@ use clap::{Args, ValueEnum};
 
 use super::fit_words::FitWords;
 use super::report::{Reporter, counted, with_progress};
-use crate::error::require;
-use crate::io::extension;
-use crate::preview::PREVIEW_EXTENSIONS;
-use crate::robot::{LinkReport, Reason, Report, Robot, RobotParams, Source, check_output};
-use crate::{Engine, Error, Import, Params, Result, Warning};
+use hullsmith::internal::{PREVIEW_EXTENSIONS, check_output, extension, require};
+use hullsmith::robot::{LinkReport, Reason, Report, Robot, RobotParams, Source};
+use hullsmith::{Engine, Error, Import, Params, Result, Warning};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -119,6 +117,7 @@ fn table(report: &Report) -> String {
         tolerance,
         within_tolerance,
         refined,
+        ..
     } in links
     {
         let [error, tolerance] = [error, tolerance].map(|meters| 1000.0 * meters);

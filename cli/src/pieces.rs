@@ -8,10 +8,11 @@ use clap::Args;
 use super::files::{FileOptions, about};
 use super::levels::LevelOptions;
 use super::report::{Reporter, counted, short, with_progress};
-use crate::error::require;
-use crate::flags::{CutOptions, FitOptions, PatternOptions, numbers};
-use crate::io::{ASSET_EXTENSIONS, COLLIDER_EXTENSIONS, PIECE_EXTENSIONS, extension};
-use crate::{
+use hullsmith::internal::{
+    ASSET_EXTENSIONS, COLLIDER_EXTENSIONS, CutOptions, FitOptions, PIECE_EXTENSIONS, PatternOptions,
+    extension, numbers, require,
+};
+use hullsmith::{
     Attribute, Control, Export, Materials, Mesh, Piece, Plane, Preview, Result, SliceParams, fracture_with,
     slice_with,
 };

@@ -7,9 +7,8 @@ use rustc_hash::FxHashMap;
 use walkdir::{DirEntry, WalkDir};
 
 use super::journal::JOURNAL;
-use crate::error::require;
-use crate::io::{DRAFT_PREFIX, io_error, is_mesh};
-use crate::{Error, Export, Result};
+use hullsmith::internal::{DRAFT_PREFIX, io_error, is_mesh, require};
+use hullsmith::{Error, Export, Result};
 
 pub(super) struct Entry {
     pub input: PathBuf,

@@ -7,9 +7,8 @@ use clap::Args;
 use super::files::Units;
 use super::report::{Reporter, with_progress};
 use super::row::{Row, timed};
-use crate::flags::FitOptions;
-use crate::io::{io_error, is_mesh};
-use crate::{Error, Result};
+use hullsmith::internal::{FitOptions, io_error, is_mesh};
+use hullsmith::{Error, Result};
 
 #[derive(Args)]
 pub(super) struct Arguments {

@@ -8,9 +8,9 @@ use clap::Args;
 use super::files::about;
 use super::pieces::Common;
 use super::report::{Reporter, counted, with_progress};
-use crate::destruct::{Anchor, Asset, Destructible, LevelParams};
-use crate::flags::numbers;
-use crate::{FractureParams, Preview, Region, Result};
+use hullsmith::destruct::{Anchor, Asset, Destructible, LevelParams};
+use hullsmith::internal::numbers;
+use hullsmith::{FractureParams, Preview, Region, Result};
 
 #[derive(Args)]
 #[command(next_help_heading = "Destructibles")]
@@ -45,7 +45,8 @@ struct Row {
 
 impl LevelOptions {
     pub fn bake(&self, common: &Common, fracture: FractureParams, reporter: &Reporter) -> Result<()> {
-        let params = LevelParams { levels: self.levels.clone(), support: self.support, fracture };
+        let mut params = LevelParams::default();
+        (params.levels, params.support, params.fracture) = (self.levels.clone(), self.support, fracture);
         params.validate()?;
         let Common { mesh: input, output, files, .. } = common;
         let below =

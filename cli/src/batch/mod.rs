@@ -15,9 +15,8 @@ use super::files::positive;
 use super::recipe::Recipe;
 use super::report::{Reporter, progress_bar, watched};
 use super::row::{Row, timed};
-use crate::error::require;
-use crate::io::{HULL_EXTENSIONS, io_error};
-use crate::{Control, Error, Result};
+use hullsmith::internal::{HULL_EXTENSIONS, io_error, require};
+use hullsmith::{Control, Error, Result};
 
 const DEFAULT_SECONDS: f64 = 300.0;
 

@@ -8,9 +8,8 @@ use super::batch::BatchOptions;
 use super::recipe::Recipe;
 use super::report::{Reporter, with_progress};
 use super::row::timed;
-use crate::error::require;
-use crate::io::HULL_EXTENSIONS;
-use crate::{Error, Preview, Result};
+use hullsmith::internal::{HULL_EXTENSIONS, require};
+use hullsmith::{Error, Preview, Result};
 
 #[derive(Args)]
 pub(super) struct Arguments {

@@ -1,4 +1,4 @@
-//! The command line, one subcommand to a file. It is not part of the library's stable API.
+//! The command line, one subcommand to a file. The Python package runs it too.
 
 mod batch;
 mod bench;
@@ -20,7 +20,7 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand};
 
 use self::threads::pool;
-use crate::Result;
+use hullsmith::Result;
 
 /// Turns any triangle mesh into a few convex hulls for a physics engine.
 #[derive(Parser)]

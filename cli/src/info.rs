@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::files::Units;
 use super::report::{Reporter, SURFACE_HINT, counted, short};
-use crate::{MeshInfo, Result};
+use hullsmith::{MeshInfo, Result};
 
 #[derive(Args)]
 pub(super) struct Arguments {

@@ -3,8 +3,8 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::tree::Entry;
-use crate::Result;
-use crate::cli::threads::pool;
+use crate::threads::pool;
+use hullsmith::Result;
 
 /// A compact binary file grows about this much on its way to hulls.
 const GROWTH: u64 = 30;

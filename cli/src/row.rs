@@ -8,9 +8,8 @@ use rayon::prelude::*;
 
 use super::files::about;
 use super::report::{SURFACE_HINT, counted, counted_kinds, reach_note, short, tally};
-use crate::geometry::Bounds;
-use crate::primitive::Shapes;
-use crate::{
+use hullsmith::internal::diagonal;
+use hullsmith::{
     Control, Decomposition, Error, MassProperties, Mesh, Method, Params, Result, ShapeKind, Warning,
     decompose_with,
 };
@@ -94,7 +93,8 @@ pub(super) fn timed(
             all.push(parts?);
         }
     }
-    let (seconds, shapes) = (start.elapsed().as_secs_f64(), all.iter().map(Decomposition::shapes));
+    let seconds = start.elapsed().as_secs_f64();
+    let shapes = all.iter().flat_map(|parts| parts.hulls().iter().zip(parts.primitives()));
     let largest = |figure: fn(&Decomposition) -> f64| all.iter().map(figure).fold(0.0, f64::max);
     let row = Row {
         seconds,
@@ -103,13 +103,16 @@ pub(super) fn timed(
         input: path.display().to_string(),
         triangles: objects.iter().map(|(_, mesh)| mesh.triangles().len()).sum(),
         hulls: all.iter().map(|parts| parts.hulls().len()).sum(),
-        shapes: tally(shapes.clone().flat_map(Shapes::kinds)),
-        vertices: shapes.flat_map(Shapes::true_hulls).map(|hull| hull.vertices().len()).sum(),
+        shapes: tally(shapes.clone().map(|(_, primitive)| ShapeKind::of(*primitive))),
+        vertices: shapes
+            .filter(|(_, primitive)| primitive.is_none())
+            .map(|(hull, _)| hull.vertices().len())
+            .sum(),
         error: largest(Decomposition::error),
         tolerance: largest(Decomposition::tolerance),
         within_tolerance: all.iter().all(Decomposition::within_tolerance),
         margin: largest(Decomposition::margin),
-        diagonal: Bounds::of_boxes(objects.iter().map(|(_, mesh)| mesh.bounds())).diagonal(),
+        diagonal: diagonal(objects.iter().map(|(_, mesh)| mesh)),
         encloses_little: params.method == Method::Solid
             && objects
                 .iter()

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::files::Units;
 use super::report::{Reporter, counted_kinds, reach_note, short, tally};
-use crate::{Error, Length, Method, Params, Result, ShapeKind, measure_parts};
+use hullsmith::{Error, Length, Method, Params, Result, ShapeKind, measure_parts};
 
 #[derive(Args)]
 pub(super) struct Arguments {

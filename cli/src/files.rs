@@ -4,11 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::error::require;
-use crate::flags::direction;
-use crate::io::extension;
-use crate::preview::PREVIEW_EXTENSIONS;
-use crate::{Engine, Error, Export, Import, Mesh, Params, Preview, Result, Unit, Warning};
+use hullsmith::internal::{PREVIEW_EXTENSIONS, direction, extension, require};
+use hullsmith::{Engine, Error, Export, Import, Mesh, Params, Preview, Result, Unit, Warning};
 
 #[derive(Args)]
 #[command(next_help_heading = "Files")]

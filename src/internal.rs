@@ -1,0 +1,31 @@
+//! What the command's crate needs beyond the library. It is not part of the stable API.
+
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::Mesh;
+pub use crate::error::require;
+pub use crate::flags::{CutOptions, FitOptions, PatternOptions, direction, numbers, parse};
+use crate::geometry::Bounds;
+pub use crate::io::{
+    ASSET_EXTENSIONS, COLLIDER_EXTENSIONS, DRAFT_PREFIX, HULL_EXTENSIONS, PIECE_EXTENSIONS, extension,
+    io_error, is_mesh,
+};
+pub use crate::preview::PREVIEW_EXTENSIONS;
+pub use crate::robot::fitted::check_output;
+pub use crate::version::Version;
+pub use crate::warning::short;
+
+/// The diagonal of the box around all the `meshes`.
+pub fn diagonal<'a>(meshes: impl IntoIterator<Item = &'a Mesh>) -> f64 {
+    Bounds::of_boxes(meshes.into_iter().map(Mesh::bounds)).diagonal()
+}
+
+/// Adds all of `mesh` to `hash`.
+pub fn hash_mesh(mesh: &Mesh, hash: &mut Xxh3) {
+    let counts = [mesh.positions.len(), mesh.triangles.len(), mesh.channels.len()];
+    hash.update(serde_json::json!([counts, mesh.material_names()]).to_string().as_bytes());
+    mesh.positions.as_flattened().iter().for_each(|value| hash.update(&value.to_le_bytes()));
+    let values = mesh.channels.iter().flat_map(|channel| &channel.values).map(|value| value.to_bits());
+    let words = mesh.triangles.as_flattened().iter().chain(&mesh.materials).copied().chain(values);
+    words.for_each(|word| hash.update(&word.to_le_bytes()));
+}
