@@ -2,16 +2,12 @@
 
 mod asset;
 mod body;
-mod builder;
-mod collada;
 mod draft;
 mod export;
 mod fault;
 mod file;
 mod glb_writer;
-mod gltf;
 mod gltf_physics;
-mod import;
 #[cfg(feature = "bindings")]
 mod in_memory;
 pub(crate) mod inertial;
@@ -22,14 +18,10 @@ pub(crate) mod mjcf;
 mod mtl;
 mod names;
 mod normals;
-mod obj;
 mod obj_writer;
-mod off;
 pub(crate) mod package;
 mod palette;
-mod ply;
-mod scalar;
-mod stl;
+mod read;
 mod stl_writer;
 mod stored;
 mod text;
@@ -48,13 +40,13 @@ pub use export::{COLLIDER_EXTENSIONS, HULL_EXTENSIONS, PIECE_EXTENSIONS};
 pub use file::extension;
 #[cfg(feature = "robots")]
 pub use file::io_error;
-pub use import::Import;
-#[cfg(feature = "cli")]
-pub use import::is_mesh;
 #[cfg(feature = "bindings")]
 pub use in_memory::{Files, files_of_parts, files_of_pieces};
 pub use materials::Materials;
 pub(crate) use palette::colour;
+pub use read::Import;
+#[cfg(feature = "cli")]
+pub use read::is_mesh;
 #[cfg(feature = "robots")]
 pub(crate) use {
     body::turn_between,

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::io::builder::MOST_CORNERS;
 use crate::io::fault::Fault;
+use crate::io::read::builder::MOST_CORNERS;
 use crate::io::text::quoted;
 use crate::io::xml::Element;
 

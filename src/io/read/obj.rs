@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
-use super::fault::Fault;
-use super::text::{self, quoted};
 use crate::Attribute;
+use crate::io::fault::Fault;
+use crate::io::text::{self, quoted};
 
 /// Statements that say nothing about polygons.
 const IGNORED: &str = "vp l p s mtllib usemap maplib mg lod bevel c_interp d_interp shadow_obj trace_obj \

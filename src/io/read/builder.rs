@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::fault::Fault;
-use super::normals;
 use crate::geometry::{DisjointSets, Vec3, area_vector, tangents, unit};
+use crate::io::fault::Fault;
+use crate::io::normals;
 use crate::mesh::{Channel, check_count};
 use crate::{Attribute, Hull, Mesh};
 

@@ -16,9 +16,9 @@ use self::document::{Document, Node, item};
 use self::primitive::{Pose, active_targets, joint_sets};
 use self::scene::{Instancing, Placed};
 use super::builder::{Builder, MOST_CORNERS};
-use super::fault::Fault;
-use super::file::Companions;
-use super::text;
+use crate::io::fault::Fault;
+use crate::io::file::Companions;
+use crate::io::text;
 
 /// The corners that each use of a primitive counts as besides, as even an empty one takes time and a name.
 const READ_COST: u64 = 16;

@@ -1,12 +1,22 @@
 //! Reading meshes and hulls. The extension picks the format.
 
+mod builder;
+mod collada;
+mod gltf;
+mod mtl;
+mod obj;
+mod off;
+mod ply;
+mod scalar;
+mod stl;
+
 use std::path::Path;
 
-use super::builder::Builder;
-use super::fault::Fault;
-use super::file::{Companions, extension, read_file};
-use super::materials::Materials;
-use super::{collada, gltf, mtl, obj, off, ply, stl, stored, text};
+use self::builder::Builder;
+use crate::io::fault::Fault;
+use crate::io::file::{Companions, extension, read_file};
+use crate::io::materials::Materials;
+use crate::io::{stored, text};
 use crate::{Hull, Mesh, Primitive, Result, Unit};
 
 const MESH_EXTENSIONS: [&str; 7] = ["obj", "off", "stl", "ply", "dae", "gltf", "glb"];

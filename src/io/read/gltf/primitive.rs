@@ -7,8 +7,8 @@ use nalgebra::Matrix4;
 use super::accessor::Buffers;
 use crate::Attribute;
 use crate::geometry::{Mat3, Vec3, unit};
-use crate::io::builder::Builder;
 use crate::io::fault::Fault;
+use crate::io::read::builder::Builder;
 use crate::mesh::check_count;
 
 /// How a node shows its mesh.

@@ -1,8 +1,8 @@
 //! STL, binary and text.
 
 use super::builder::Builder;
-use super::fault::Fault;
-use super::text;
+use crate::io::fault::Fault;
+use crate::io::text;
 
 const HEADER: usize = 84;
 const RECORD: usize = 50;

@@ -13,7 +13,11 @@ use crate::io::file::Companions;
 use crate::io::materials::{Image, ImageKind, Material, Materials};
 use crate::io::text;
 
-pub(in crate::io) fn read(bytes: &[u8], path: &Path, companions: Companions) -> Result<Materials, Fault> {
+pub(in crate::io::read) fn read(
+    bytes: &[u8],
+    path: &Path,
+    companions: Companions,
+) -> Result<Materials, Fault> {
     let Chunks { json, blob } = chunks(bytes)?;
     let text = text::decode(&json);
     let document = Document::parse(&text)?;

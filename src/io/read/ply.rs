@@ -1,9 +1,9 @@
 //! The Polygon File Format, as text and in both byte orders.
 
 use super::builder::Builder;
-use super::fault::Fault;
 use super::scalar::Scalar;
-use super::text::{self, quoted};
+use crate::io::fault::Fault;
+use crate::io::text::{self, quoted};
 
 struct Property {
     name: String,

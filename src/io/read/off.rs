@@ -3,8 +3,8 @@
 use std::fmt::Arguments;
 
 use super::builder::Builder;
-use super::fault::Fault;
-use super::text::{self, quoted};
+use crate::io::fault::Fault;
+use crate::io::text::{self, quoted};
 
 /// How the numbers are spread over lines.
 #[derive(Clone, Copy, PartialEq)]

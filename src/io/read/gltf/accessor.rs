@@ -10,7 +10,7 @@ use gltf::json::{Accessor, Index, buffer::View, validation::Checked::Valid};
 use super::document::{Document, item};
 use crate::io::fault::Fault;
 use crate::io::file::Companions;
-use crate::io::scalar::Scalar;
+use crate::io::read::scalar::Scalar;
 
 /// The most rows of zeros that an accessor may stand for, when no data accounts for their number.
 const MOST_ZEROS: u64 = 100_000;

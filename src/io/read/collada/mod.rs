@@ -12,9 +12,9 @@ use rustc_hash::FxHashMap;
 
 use self::document::Document;
 use super::builder::Builder;
-use super::fault::Fault;
-use super::xml::{self, Element, MOST_DEPTH};
 use crate::geometry::Vec3;
+use crate::io::fault::Fault;
+use crate::io::xml::{self, Element, MOST_DEPTH};
 
 pub(super) fn read(bytes: &[u8]) -> Result<Builder, Fault> {
     let text = xml::decode(bytes);
