@@ -299,19 +299,6 @@ pub fn pan() -> Shape {
     lathe(&[[0.0, 0.0], [1.0, 0.0], [1.25, 0.4], [1.21, 0.4], [0.96, 0.04], [0.0, 0.04]], 64)
 }
 
-/// The x and the z of lines that cross the [`floor`] between its pits.
-pub const FLOOR_LANES: [f64; 4] = [1.5, 7.5, 12.5, 18.5];
-
-/// A floor of 20 by 20 whose top is y = 0, with three pits. If `askew`, their sides run every way.
-pub fn floor(askew: bool) -> Shape {
-    let pit = |x: f64, z: f64| [[x, -2.0, z], [x + 3.0, 1.0, z + 3.0]];
-    let floor =
-        blocks(&[[[0.0, -1.0, 0.0], [20.0, 0.0, 20.0]]], &[pit(3.0, 8.4), pit(8.6, 14.0), pit(14.2, 3.2)]);
-    let sway = |along: f64| if askew && along % 20.0 != 0.0 { 0.3 } else { 0.0 };
-    floor
-        .mapped(|point| point + Point::new(sway(point.x) * point.z.sin(), 0.0, sway(point.z) * point.x.cos()))
-}
-
 pub fn gear() -> Shape {
     const SIDES: usize = 12 * 6;
     let section = [

@@ -66,7 +66,7 @@ export interface Options {
   keepCavities?: boolean;
   disjoint?: boolean;
   margin?: Length;
-  /** Gives up exact resting poses, flat faces and smooth seams, for the fewest hulls. */
+  /** Gives up exact resting poses and flat faces, for the fewest hulls. */
   loose?: boolean;
   /** Fits only what a ball of this radius can touch. */
   reach?: Length;

@@ -54,7 +54,7 @@ class Settings(TypedDict, total=False):
     disjoint: bool
     margin: Length | None
     loose: bool
-    """Gives up exact resting poses, exact flat faces and smooth seams, for the fewest hulls."""
+    """Gives up exact resting poses and exact flat faces, for the fewest hulls."""
     reach: Length | None
     """Only what a ball of this radius can touch from outside has to fit."""
     clear: Sequence[MeshLike]

@@ -34,7 +34,7 @@ pub(crate) struct Context<'a> {
     pub backing: f64,
     pub margin: f64,
     pub fewest_vertices: bool,
-    /// Finished hulls stay behind these planes and faces where they can, and have ramps at their seams.
+    /// Finished hulls stay behind these planes and faces where they can.
     pub contact: Option<&'a Contact>,
 }
 

@@ -46,7 +46,7 @@ pub struct FitOptions {
     /// Grow every hull by this after the fit
     #[arg(long, value_name = "DISTANCE")]
     margin: Option<Length>,
-    /// Give up exact resting poses, exact flat faces and smooth seams, for the fewest hulls
+    /// Give up exact resting poses and exact flat faces, for the fewest hulls
     #[arg(long)]
     loose: bool,
     /// Fit only what a ball of this radius can touch from outside

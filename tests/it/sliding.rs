@@ -1,4 +1,4 @@
-//! Things rest, slide and nest on the hulls, in rapier.
+//! Things rest and nest on the hulls, in rapier.
 
 use hullsmith::rapier_0_36::{collider, rapier3d::prelude::*};
 use hullsmith::{Params, decompose, parry_0_31};
@@ -9,49 +9,6 @@ use crate::shapes::{self, lathe};
 fn collider_of(shape: &shapes::Shape, params: &Params) -> (ColliderBuilder, Vector) {
     let (collider, origin) = collider(&decompose(&shape.mesh(), params).unwrap(), 1000.0).unwrap();
     (collider, origin.map(|along| along as f32).into())
-}
-
-/// The highest hop of a ball, and of a box, at 6 m/s on paths that pass between the pits.
-fn hops(floor: &shapes::Shape, params: &Params) -> [f32; 2] {
-    let (floor, origin) = collider_of(floor, params);
-    let hop = |body: &ColliderBuilder, (start, way): (Vector, Vector)| {
-        let mut world = PhysicsWorld::new();
-        world.insert(RigidBodyBuilder::fixed().translation(origin), floor.clone().friction(0.0));
-        let moving = RigidBodyBuilder::dynamic().translation(start + Vector::Y * 0.25).linvel(way * 6.0);
-        let (handle, _) = world.insert(moving, body.clone().friction(0.0));
-        let heights = (0..175).map(|_| {
-            world.step();
-            world.bodies[handle].translation().y - 0.25
-        });
-        heights.fold(0.0, f32::max)
-    };
-    let paths = shapes::FLOOR_LANES.into_iter().flat_map(|lane| {
-        let lane = lane as f32;
-        [(1.0, 1.0), (19.0, -1.0)].into_iter().flat_map(move |(start, sign)| {
-            [
-                (Vector::new(start, 0.0, lane), Vector::X * sign),
-                (Vector::new(lane, 0.0, start), Vector::Z * sign),
-            ]
-        })
-    });
-    [ColliderBuilder::ball(0.25), ColliderBuilder::cuboid(0.25, 0.25, 0.25)]
-        .map(|body| paths.clone().map(|path| hop(&body, path)).fold(0.0, f32::max))
-}
-
-#[test]
-fn a_ball_and_a_box_cross_the_seams_of_a_floor() {
-    let floor = shapes::floor(false);
-    let [smooth, loose] = [false, true].map(|loose| hops(&floor, &Params::default().loose(loose)));
-    assert!(
-        smooth.iter().all(|&hop| hop < 0.01) && loose.iter().all(|&hop| hop > 0.05),
-        "{smooth:?} {loose:?}"
-    );
-}
-
-#[test]
-fn a_ball_crosses_seams_that_run_every_way() {
-    let [ball, _] = hops(&shapes::floor(true), &Params::default());
-    assert!(ball < 0.01, "{ball}");
 }
 
 /// Drops `count` copies of `shape` onto the ground, `pitch` apart, and gives their poses at rest.

@@ -1,19 +1,8 @@
-//! A flat face's plane in square cells, each with what lies there.
+//! A flat face's plane in square cells, each of which is open or not.
 
 use crate::decompose::tuning::contact::{CELL_SIZES, CELLS_PER_FACE};
 use crate::geometry::{Bounds, HalfSpace, Mat3, Vec3, area_vector, tangents};
 use crate::voxel::for_each_crossing;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Ground {
-    /// The face, with room above it.
-    Open,
-    /// The face, close under or beside something else.
-    Cramped,
-    /// A gap that the face surrounds.
-    Hole,
-    Outside,
-}
 
 pub(crate) struct FaceMap {
     /// A cell's side.
@@ -23,8 +12,8 @@ pub(crate) struct FaceMap {
     /// The directions of the rows and of the columns.
     tangents: [Vec3; 2],
     size: [usize; 2],
-    /// The outermost lie outside the face.
-    cells: Vec<Ground>,
+    /// Whether the face lies there, with room above it. The outermost lie outside the face.
+    cells: Vec<bool>,
 }
 
 impl FaceMap {
@@ -36,17 +25,10 @@ impl FaceMap {
         let bounds = Bounds::turned(triangles.as_flattened(), &turn).grown(1.4 * cell);
         let size = [0, 1].map(|axis| (bounds.size()[axis] / cell) as usize + 1);
         let origin = u * bounds.min.x + v * bounds.min.y + plane.normal * plane.offset;
-        let mut map = Self { cell, origin, tangents, size, cells: vec![Ground::Hole; size[0] * size[1]] };
+        let mut map = Self { cell, origin, tangents, size, cells: vec![false; size[0] * size[1]] };
         for corners in triangles {
             let flat = corners.map(|corner| map.in_cells(&corner)).map(|[x, y]| Vec3::new(x, y, 0.0));
-            for_each_crossing(&flat, |[x, y], _, _| map.cells[x + size[0] * y] = Ground::Open);
-        }
-        let mut waiting = vec![0];
-        while let Some(at) = waiting.pop() {
-            if map.cells.get(at) == Some(&Ground::Hole) {
-                map.cells[at] = Ground::Outside;
-                waiting.extend([at + 1, at + size[0], at.wrapping_sub(1), at.wrapping_sub(size[0])]);
-            }
+            for_each_crossing(&flat, |[x, y], _, _| map.cells[x + size[0] * y] = true);
         }
         map
     }
@@ -56,24 +38,22 @@ impl FaceMap {
         self.tangents.map(|tangent| tangent.dot(&(point - self.origin)) / self.cell)
     }
 
-    /// What lies under or over `point`.
+    /// Whether the cell under or over `point` is open.
     #[inline]
-    pub fn at(&self, point: &Vec3) -> Ground {
+    pub fn is_open(&self, point: &Vec3) -> bool {
         let [x, y] = self.in_cells(point).map(|along| (along + 0.5) as usize);
         self.cells[x.min(self.size[0] - 1) + self.size[0] * y.min(self.size[1] - 1)]
     }
 
     pub fn has_open(&self) -> bool {
-        self.cells.contains(&Ground::Open)
+        self.cells.contains(&true)
     }
 
-    /// Marks the open cells whose middles fail `is_open` as cramped.
+    /// Closes the open cells whose middles fail `is_open`.
     pub fn retain_open(&mut self, mut is_open: impl FnMut(Vec3) -> bool) {
         let [u, v] = self.tangents.map(|tangent| tangent * self.cell);
-        for (at, ground) in self.cells.iter_mut().enumerate().filter(|(_, ground)| **ground == Ground::Open) {
-            if !is_open(self.origin + u * (at % self.size[0]) as f64 + v * (at / self.size[0]) as f64) {
-                *ground = Ground::Cramped;
-            }
+        for (at, open) in self.cells.iter_mut().enumerate().filter(|(_, open)| **open) {
+            *open = is_open(self.origin + u * (at % self.size[0]) as f64 + v * (at / self.size[0]) as f64);
         }
     }
 }

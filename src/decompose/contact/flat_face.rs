@@ -4,7 +4,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::face_map::{FaceMap, Ground};
+use super::face_map::FaceMap;
 use super::obstacle::Obstacle;
 use crate::decompose::tuning::contact::{
     FACE_BAND, FACET_WIDTH, GENTLE, LARGE_FACE, LIFT, RIM_BALL, SAMPLES_PER_FACE,
@@ -88,10 +88,10 @@ impl FlatFace {
     pub fn is_under(&self, point: &Vec3) -> bool {
         // One comparison that seldom holds is far quicker than two that each hold half the time.
         let middle = 0.5 * self.height + LIFT;
-        (self.plane.height(point) - middle).abs() < middle - 2.0 * LIFT && self.map.at(point) == Ground::Open
+        (self.plane.height(point) - middle).abs() < middle - 2.0 * LIFT && self.map.is_open(point)
     }
 
-    /// Puts a line in each cell that a ball can touch, and marks the rest as cramped.
+    /// Puts a line in each cell that a ball can touch, and closes the rest.
     fn keep_clear(&mut self, solid: &Solid, scope: Scope) {
         // A hull may reach up to the first line, so that must lie within the promised rim.
         let radius = RIM_BALL - 0.7 * self.map.cell;

@@ -7,7 +7,6 @@ mod mate;
 mod obstacle;
 mod resting;
 
-pub(super) use face_map::Ground;
 pub(super) use flat_face::FlatFace;
 pub(super) use mate::{Mate, mates};
 pub(super) use obstacle::Obstacle;

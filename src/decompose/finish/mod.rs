@@ -4,7 +4,6 @@ mod backing;
 mod enclose;
 mod margin;
 mod reshape;
-mod seams;
 mod separating_planes;
 mod subdivide;
 mod to_world;
@@ -18,7 +17,6 @@ use self::backing::backed;
 use self::enclose::{Enclosure, points_of};
 use self::margin::grown;
 use self::reshape::{simplest, stout};
-use self::seams::with_ramps;
 use self::subdivide::subdivide;
 use super::context::Context;
 use super::failure::Failure;
@@ -166,9 +164,6 @@ fn completed(
 ) -> Result<Backed, Vec3> {
     if context.fewest_vertices {
         hull = simplest(enclosure, points, hull);
-    }
-    if !context.disjoint && context.margin == 0.0 {
-        hull = with_ramps(context, enclosure, points, hull);
     }
     if context.backing > 0.0 {
         return backed(context, enclosure, part, points, hull).map(|[hull, body]| (hull, Some(body)));

@@ -78,7 +78,7 @@ pub struct Params {
     pub memory_limit: u64,
     /// The mesh's units, which a length in real units needs.
     pub units: Option<Unit>,
-    /// Whether to give up exact resting poses, exact flat faces and smooth seams, for the fewest hulls.
+    /// Whether to give up exact resting poses and exact flat faces, for the fewest hulls.
     pub loose: bool,
     /// If given, only what a ball of this radius can touch from outside has to fit.
     pub reach: Option<Length>,

@@ -102,16 +102,6 @@ pub(crate) mod contact {
     pub const CELL_SIZES: [f64; 2] = [0.006, 0.015];
 }
 
-pub(crate) mod seams {
-    /// A ramp's length, in tolerances of at most 2%. Its far edge must lie too deep for an engine to make a
-    /// contact there, and it may reach over a hole.
-    pub const RAMP: f64 = 0.98;
-    /// Its slope: 2.8°. parry joins 1.5° to the face, and at 3° a body at 6 m/s hops a centimetre.
-    pub const SLOPE: f64 = 0.049;
-    /// How far a face must run on to both sides of a seam, and the seam itself, for a body to cross it.
-    pub const WIDTH: f64 = 0.03;
-}
-
 pub(crate) mod model {
     /// With fewer triangles, the two halves of a cut are made sooner than a thread takes one up.
     pub const WORTH_A_THREAD: usize = 1000;
