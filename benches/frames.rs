@@ -1,6 +1,4 @@
 //! What cutting costs a game in one frame: `cargo bench --bench frames -- [MESH...]`.
-//!
-//! It uses only what version 0.1.0 had, so that the same file measures that version too.
 
 use std::time::Instant;
 

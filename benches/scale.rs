@@ -10,7 +10,7 @@ use std::process::Command;
 use common::heap::drop_heap;
 use common::{job, parry_points, parry_vhacd, race, shapes};
 use hullsmith::rapier_0_36::{collider, rapier3d::prelude::*};
-use hullsmith::{Length, Mesh, Params, convex_hull, decompose, measure};
+use hullsmith::{Length, Mesh, Params, convex_hull, decompose, measure_parts};
 
 fn at(share: f64) -> Params {
     Params::default().tolerance(Length::Relative(share))
@@ -76,7 +76,7 @@ fn step_ratio(mesh: &Mesh) -> f64 {
         .iter()
         .filter_map(|(points, _)| convex_hull(&points.iter().map(Vector::to_array).collect::<Vec<_>>()).ok())
         .collect();
-    let found = measure(mesh, &hulls, &Params::default()).unwrap();
+    let found = measure_parts(mesh, &hulls, &[], &Params::default()).unwrap();
     let (ours, origin) =
         collider(&decompose(mesh, &at((found.error / found.diagonal).max(0.005))).unwrap(), 1.0).unwrap();
     let pose = Pose::from_translation(-Vector::from(origin.map(|x| x as f32)));

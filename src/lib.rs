@@ -84,7 +84,7 @@ pub use geometry::MassProperties;
 pub use hull::{Hull, convex_hull, convex_hull_2d};
 #[cfg(feature = "formats")]
 pub use io::{Export, Import, Materials};
-pub use measure::{Measurement, measure, measure_parts};
+pub use measure::{Measurement, measure_parts};
 pub use mesh::{Attribute, Mesh, MeshInfo};
 #[cfg(feature = "parry-0_31")]
 pub use physics::parry_0_31;

@@ -60,33 +60,24 @@ impl Probe {
 }
 
 /// Judges hulls from any source against the solid of `mesh`, as `params` defines that solid and
-/// the reach.
+/// the reach. `primitives` is empty, or says which [primitive](crate::Decomposition::primitives) each hull
+/// stands for. Those are judged as the true round shapes.
 ///
 /// ```
-/// use hullsmith::{Mesh, Params, convex_hull, measure};
+/// use hullsmith::{Mesh, Params, convex_hull, measure_parts};
 ///
 /// let corners = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]];
 /// let mesh = Mesh::new(&corners, &[[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]])?;
 /// let doubled = convex_hull(&corners.map(|corner| corner.map(|x| 2 * x)))?;
-/// let measured = measure(&mesh, &[doubled], &Params::default())?;
+/// let measured = measure_parts(&mesh, &[doubled], &[], &Params::default())?;
 /// assert!((measured.excess - 1.0).abs() < 0.03 && measured.missing == 0.0);
 /// # Ok::<(), hullsmith::Error>(())
 /// ```
 ///
 /// # Errors
 ///
-/// [`Error::BadArgument`](crate::Error::BadArgument) if there are no hulls, or they lie over a
-/// hundred diagonals from the mesh.
-pub fn measure(mesh: &Mesh, hulls: &[Hull], params: &Params) -> Result<Measurement> {
-    measure_parts(mesh, hulls, &vec![None; hulls.len()], params)
-}
-
-/// As [`measure`], where some hulls stand for [`primitives`](crate::Decomposition::primitives). Those are
-/// judged as the true round shapes.
-///
-/// # Errors
-///
-/// As [`measure`], and if there is not one entry in `primitives` for each hull.
+/// [`Error::BadArgument`](crate::Error::BadArgument) if there are no hulls, if they lie over a
+/// hundred diagonals from the mesh, or if `primitives` has another length.
 pub fn measure_parts(
     mesh: &Mesh,
     hulls: &[Hull],
@@ -94,7 +85,11 @@ pub fn measure_parts(
     params: &Params,
 ) -> Result<Measurement> {
     require(!hulls.is_empty(), "hulls", "there are none")?;
-    require(primitives.len() == hulls.len(), "primitives", "must have one entry for each hull")?;
+    require(
+        primitives.is_empty() || primitives.len() == hulls.len(),
+        "primitives",
+        "must be empty or have one entry for each hull",
+    )?;
     params.reach.iter().try_for_each(|radius| radius.require_positive("reach"))?;
     let radius = params.reach.map(|radius| radius.in_units(params.units)).transpose()?;
 

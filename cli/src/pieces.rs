@@ -45,7 +45,6 @@ struct Row {
     pieces: usize,
     hulls: usize,
     volume: f64,
-    uncapped_pieces: usize,
     overlapping_pieces: usize,
     seconds: f64,
 }
@@ -134,7 +133,6 @@ impl Common {
             pieces: pieces.len(),
             hulls: pieces.iter().map(|piece| piece.hulls().len()).sum(),
             volume: pieces.iter().map(|piece| piece.mass_properties().volume).sum(),
-            uncapped_pieces: pieces.iter().filter(|piece| piece.uncapped() > 0).count(),
             overlapping_pieces: pieces.iter().filter(|piece| piece.overlaps()).count(),
         };
         export.save_pieces(&self.output, &pieces)?;

@@ -114,8 +114,6 @@ class Piece:
     volume: float
     center: NDArray[np.float64]
     inertia: NDArray[np.float64]
-    uncapped: int
-    """Zero, unless the piece was stored by version 0.1.0, which left the cuts of open meshes open."""
     overlaps: bool = False
     """Whether its hulls could not be kept out of another piece's."""
 

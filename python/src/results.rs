@@ -144,7 +144,6 @@ impl Pieces {
                 PyArray1::from_iter(py, mesh.materials().iter().map(|&slot| i64::from(slot))),
             )?;
             fields.set_item("material_names", mesh.material_names())?;
-            fields.set_item("uncapped", piece.uncapped())?;
             fields.set_item("overlaps", piece.overlaps())?;
             Ok(fields)
         };

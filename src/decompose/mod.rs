@@ -75,13 +75,13 @@ pub fn decompose_with(mesh: &Mesh, params: &Params, control: &Control) -> Result
     let params = params.in_mesh_units()?;
     control.check()?;
     // Entering the pool once spares every later stage the hand-over from this thread.
-    rayon::scope(|_| run(mesh, params, control))
+    rayon::scope(|_| run(mesh, &params, control))
 }
 
-fn run(mesh: &Mesh, params: Params, control: &Control) -> Result<Decomposition> {
+fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition> {
     let bounds = mesh.bounds();
     let diagonal = bounds.diagonal();
-    let params = &params.within_memory(mesh.triangles().len(), diagonal)?;
+    params.check_size(mesh.triangles().len(), diagonal)?;
     if params.is_exact() {
         partition::check(mesh, &bounds, params.inside())?;
     }

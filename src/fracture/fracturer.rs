@@ -101,8 +101,7 @@ impl Fracturer {
         let own = mesh.without_unused_vertices();
         let bounds = own.points().fold(Bounds::EMPTY, |bounds, point| bounds.with(&point));
         let depth = u32::from(planes.is_none());
-        let origin =
-            Origin { diagonal: bounds.diagonal(), depth, uncapped: 0, walls: Vec::new(), sheet_weight: 0.0 };
+        let origin = Origin { diagonal: bounds.diagonal(), depth, walls: Vec::new(), sheet_weight: 0.0 };
         let mut fracturer = Self::idle(mesh, origin.diagonal, planes, params)?;
         fracturer.stage = Stage::Preparing(Preparation::new(own, &bounds, origin));
         Ok(fracturer)
@@ -114,7 +113,7 @@ impl Fracturer {
         params: FractureParams,
     ) -> Result<Self> {
         let depth = piece.depth().saturating_add(u32::from(planes.is_none()));
-        let origin = Origin { depth, uncapped: 0, ..piece.origin.clone() };
+        let origin = Origin { depth, ..piece.origin.clone() };
         let mut fracturer = Self::idle(&piece.mesh, origin.diagonal, planes, params)?;
         fracturer.stage = match piece.lump() {
             Some(lump) => fracturer.cutting(lump.body, origin),

@@ -12,8 +12,6 @@ pub(crate) struct Origin {
     /// The diagonal of the first mesh, which tolerances are shares of.
     pub diagonal: f64,
     pub depth: u32,
-    /// Outlines that stayed open. Only a piece that was stored at version 1 has any.
-    pub uncapped: usize,
     /// The cuts that made the piece, as normal and offset. It lies below each, unless it is rough there
     /// or was joined from several.
     pub walls: Vec<([f64; 3], f64)>,

@@ -37,12 +37,6 @@ impl Piece {
         self.origin.depth
     }
 
-    /// How many outlines of the solid stayed open in the cuts that made this piece. Holes are closed
-    /// before any cut, so this is zero unless the piece was stored by version 0.1.0.
-    pub fn uncapped(&self) -> usize {
-        self.origin.uncapped
-    }
-
     /// Whether a hull of this piece reaches into another's by over 0.05% of the whole mesh's diagonal,
     /// because `max_hulls` or the limit on the work kept them from being parted. With a margin or a
     /// thickness, hulls are meant to overlap, and this is false.

@@ -1,7 +1,7 @@
 //! A piece's stored form.
 //!
-//! Formats that name no fields cannot tell that one is missing. So what version 2 added comes last,
-//! and is read only if the version says that it is there.
+//! Formats that name no fields cannot tell that one is missing. So there the version says which
+//! fields are read.
 
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
@@ -17,7 +17,7 @@ const FIELDS: [&str; 6] = ["version", "origin", "mass", "mesh", "hulls", "body"]
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Piece")]
 struct Stored<O = Origin, M = Mesh, H = Vec<Hull>> {
-    version: Version<2>,
+    version: Version<3>,
     origin: O,
     mass: MassProperties,
     mesh: M,
@@ -31,6 +31,22 @@ struct SinceVersion2 {
     solid_triangles: Option<u32>,
     sheet_weight: f64,
     overlaps: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Origin")]
+struct OriginUntilVersion2 {
+    diagonal: f64,
+    depth: u32,
+    #[serde(rename = "uncapped")]
+    _open_outlines: usize,
+    walls: Vec<([f64; 3], f64)>,
+}
+
+impl From<OriginUntilVersion2> for Origin {
+    fn from(OriginUntilVersion2 { diagonal, depth, walls, .. }: OriginUntilVersion2) -> Self {
+        Self { diagonal, depth, walls, sheet_weight: 0.0 }
+    }
 }
 
 impl Serialize for Piece {
@@ -71,7 +87,10 @@ impl<'de> Visitor<'de> for AnyVersion {
         let number: u32 = next_field(&mut fields)?;
         Ok(Stored {
             version: number.try_into().map_err(Error::custom)?,
-            origin: next_field(&mut fields)?,
+            origin: match number {
+                1 | 2 => next_field::<OriginUntilVersion2, A>(&mut fields)?.into(),
+                _ => next_field(&mut fields)?,
+            },
             mass: next_field(&mut fields)?,
             mesh: next_field(&mut fields)?,
             hulls: next_field(&mut fields)?,

@@ -1,7 +1,7 @@
 //! Settings, refusals, progress and repeatability.
 
 use hullsmith::Length::{Absolute, Relative};
-use hullsmith::{Control, Effort, Error, Mesh, Params, Region, decompose, decompose_with, measure};
+use hullsmith::{Control, Effort, Error, Mesh, Params, Region, decompose, decompose_with, measure_parts};
 
 use crate::oracle::*;
 use crate::shapes::*;
@@ -95,12 +95,11 @@ fn a_tolerance_too_fine_is_refused_with_one_that_works() {
 }
 
 #[test]
-fn best_effort_runs_one_search_where_three_would_not_fit_the_memory_limit() {
+fn best_effort_is_refused_where_it_would_not_fit_the_memory_limit() {
     let (mesh, params) = (knot(200).mesh(), Params::default().memory_limit(32 << 20));
-    let best = params.clone().effort(Effort::Best);
-    let [usual, cramped, roomy] =
-        [params, best.clone(), best.memory_limit(1 << 30)].map(|params| decompose(&mesh, &params).unwrap());
-    assert!(cramped.hulls() == usual.hulls() && roomy.hulls() != usual.hulls());
+    assert!(decompose(&mesh, &params).is_ok());
+    let refusal = decompose(&mesh, &params.effort(Effort::Best)).unwrap_err();
+    assert!(refusal.to_string().contains("memory"), "{refusal}");
 }
 
 #[test]
@@ -140,14 +139,16 @@ fn progress_reaches_one_and_cancelling_stops_the_work() {
 #[test]
 fn measure_finds_known_distances() {
     let hull = |shape: Shape| hullsmith::convex_hull(&shape.positions).unwrap();
-    let whole = measure(&ell().mesh(), &[hull(ell())], &Params::default()).unwrap();
+    let whole = measure_parts(&ell().mesh(), &[hull(ell())], &[], &Params::default()).unwrap();
     assert!((0.5..0.515).contains(&whole.excess) && whole.missing == 0.0, "{whole:?}");
     assert_close(whole.iou, 3.0 / 3.5, 0.01);
     let half =
-        measure(&ell().mesh(), &[hull(cuboid([0.0; 3], [2.0, 1.0, 1.0]))], &Params::default()).unwrap();
+        measure_parts(&ell().mesh(), &[hull(cuboid([0.0; 3], [2.0, 1.0, 1.0]))], &[], &Params::default())
+            .unwrap();
     assert_close(half.missing, 1.0, 1e-9);
 
     let hollow = blocks(&[[[0.0; 3], [1.0; 3]]], &[[[0.2; 3], [0.8; 3]]]);
-    let inner = measure(&hollow.mesh(), &[hull(hollow)], &Params::default().keep_cavities(true)).unwrap();
+    let inner =
+        measure_parts(&hollow.mesh(), &[hull(hollow)], &[], &Params::default().keep_cavities(true)).unwrap();
     assert!((0.3..0.31).contains(&inner.excess), "{inner:?}");
 }

@@ -37,8 +37,6 @@ mod primitives;
 mod promises;
 mod props;
 mod reach;
-#[cfg(all(feature = "cli", feature = "rapier-0_36"))]
-mod released;
 #[cfg(feature = "cli")]
 mod robots;
 #[cfg(feature = "rapier-0_36")]

@@ -5,7 +5,7 @@ use hullsmith::Length::{Absolute, Relative};
 use hullsmith::ShapeKind::{Box, Capsule, Cylinder, Hull, Sphere};
 use hullsmith::{
     Decomposition, Effort, Error, FractureParams, Method, Params, Primitive, Region, ShapeKind, SliceParams,
-    decompose, fracture, measure, measure_parts,
+    decompose, fracture, measure_parts,
 };
 use nalgebra::Matrix3;
 
@@ -314,7 +314,7 @@ fn measure_judges_the_true_shapes() {
     let found = measure_parts(&mesh, parts.hulls(), parts.primitives(), &params).unwrap();
     assert_close(found.excess, 3f64.sqrt() - 1.0, 0.04);
     assert_close(found.iou, 2.0 / (std::f64::consts::PI * 3f64.sqrt()), 0.04);
-    assert!(found.missing == 0.0 && measure(&mesh, parts.hulls(), &params).unwrap().excess > 2.0);
+    assert!(found.missing == 0.0 && measure_parts(&mesh, parts.hulls(), &[], &params).unwrap().excess > 2.0);
 
     let larger = cuboid([-2.0; 3], [2.0; 3]).mesh();
     assert_close(
@@ -322,7 +322,7 @@ fn measure_judges_the_true_shapes() {
         3f64.sqrt(),
         0.02,
     );
-    assert!(measure_parts(&mesh, parts.hulls(), &[], &params).is_err());
+    assert!(measure_parts(&mesh, parts.hulls(), &vec![None; parts.hulls().len() + 1], &params).is_err());
 }
 
 #[test]

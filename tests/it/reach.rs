@@ -1,7 +1,7 @@
 //! Only what a ball can touch has to fit.
 
 use hullsmith::Length::Absolute;
-use hullsmith::{Params, Region, decompose, measure};
+use hullsmith::{Params, Region, decompose, measure_parts};
 
 use crate::oracle::*;
 use crate::shapes::*;
@@ -30,8 +30,8 @@ fn narrow_slots_are_filled_and_a_wide_one_stays_open() {
                 .all(|hull| surface_distance(&shape_of(hull), centre) >= 0.16 && height(hull, centre) > 0.0)
         );
     }
-    let [by_ball, by_distance] =
-        [params(), Params::default()].map(|params| measure(&comb().mesh(), parts.hulls(), &params).unwrap());
+    let [by_ball, by_distance] = [params(), Params::default()]
+        .map(|params| measure_parts(&comb().mesh(), parts.hulls(), &[], &params).unwrap());
     assert!(by_ball.excess <= 0.045 && by_distance.excess > 0.049, "{by_ball:?} {by_distance:?}");
     assert_eq!((by_ball.reach, by_distance.reach), (Some(0.2), None));
 }

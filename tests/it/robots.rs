@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use hullsmith::robot::{Reason, Robot, RobotParams, Source};
-use hullsmith::{Hull, Length, Mesh, Params, measure};
+use hullsmith::{Hull, Length, Mesh, Params, measure_parts};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -51,7 +51,7 @@ fn each_link_is_covered_within_its_own_tolerance() {
         ("finger_left", finger),
         ("finger_right", mirrored),
     ] {
-        let found = measure(&mesh, robot.hulls(name).unwrap(), &Params::default()).unwrap();
+        let found = measure_parts(&mesh, robot.hulls(name).unwrap(), &[], &Params::default()).unwrap();
         assert!(found.missing < 1e-7 && found.excess < 0.021 * found.diagonal, "{name}: {found:?}");
     }
     // The base is a mesh in millimetres and a box.

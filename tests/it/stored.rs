@@ -1,6 +1,7 @@
 //! What users stored keeps opening.
 
 use hullsmith::{Decomposition, Effort, Length, Params, Region, decompose};
+use serde_json::Value;
 
 use crate::oracle::{assert_close, total_volume};
 use crate::shapes::mug;
@@ -122,11 +123,18 @@ fn version_1_settings_break_version_2_pieces() {
 
 #[test]
 fn pieces_open_from_formats_that_name_no_fields() {
-    for text in [include_str!("../fixtures/pieces-v1.json"), include_str!("../fixtures/pieces-v2.json")] {
-        let named = serde_json::from_str::<serde_json::Value>(text).unwrap()[0].take();
-        let in_order =
-            ["version", "origin", "mass", "mesh", "hulls", "body"].iter().filter_map(|key| named.get(key));
-        let piece: hullsmith::Piece = serde_json::from_value(in_order.cloned().collect()).unwrap();
+    let in_order = |named: &Value, keys: &[&str]| -> Value {
+        keys.iter().filter_map(|key| named.get(key)).cloned().collect()
+    };
+    for text in [
+        include_str!("../fixtures/pieces-v1.json"),
+        include_str!("../fixtures/pieces-v2.json"),
+        include_str!("../fixtures/pieces-v3.json"),
+    ] {
+        let named = serde_json::from_str::<Value>(text).unwrap()[0].take();
+        let mut unnamed = in_order(&named, &["version", "origin", "mass", "mesh", "hulls", "body"]);
+        unnamed[1] = in_order(&named["origin"], &["diagonal", "depth", "uncapped", "walls"]);
+        let piece: hullsmith::Piece = serde_json::from_value(unnamed).unwrap();
         assert_eq!(piece, serde_json::from_value(named).unwrap());
         assert_eq!(piece, serde_json::from_str(&serde_json::to_string(&piece).unwrap()).unwrap());
     }

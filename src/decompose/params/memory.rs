@@ -4,7 +4,7 @@ use super::Params;
 use crate::decompose::tuning::Plan;
 use crate::error::require;
 use crate::solid::COARSEST_SPACING;
-use crate::{Effort, Error, Result};
+use crate::{Error, Result};
 
 /// The finest tolerance, as a share of the diagonal: a hundred times what counts as rounding.
 const FINEST: f64 = 1e-4;
@@ -23,17 +23,8 @@ const SEARCH_FRAGMENTS: f64 = 0.4;
 const FULLEST_BOX: f64 = 0.2;
 
 impl Params {
-    /// The settings that fit in memory for a mesh of this size. Best effort gives way before the work is refused.
-    pub(crate) fn within_memory(self, triangles: usize, diagonal: f64) -> Result<Self> {
-        match self.check_size(triangles, diagonal) {
-            Err(_) if self.effort == Effort::Best => {
-                self.effort(Effort::Default).within_memory(triangles, diagonal)
-            }
-            checked => checked.map(|()| self),
-        }
-    }
-
-    fn check_size(&self, triangles: usize, diagonal: f64) -> Result<()> {
+    /// Refuses settings that do not suit a mesh of this size, or do not fit in memory.
+    pub(crate) fn check_size(&self, triangles: usize, diagonal: f64) -> Result<()> {
         self.check_margin_of_shapes(diagonal)?;
         let finest = self.finest(diagonal);
         // Each search that runs beside the first has fragments of its own.

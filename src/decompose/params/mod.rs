@@ -166,7 +166,8 @@ impl Params {
         require(self.reach.is_none(), "reach", "is for a whole mesh, not for pieces")?;
         require(self.mates.is_empty(), "clear", "is for a whole mesh, not for pieces")?;
         require(!self.has_primitives(), "shapes", "must be hulls alone for pieces")?;
-        let mut params = self.in_mesh_units()?.within_memory(0, diagonal)?;
+        let mut params = self.in_mesh_units()?;
+        params.check_size(0, diagonal)?;
         params.lengths().for_each(|length| *length = Length::Absolute(length.resolve(diagonal)));
         Ok(params)
     }

@@ -69,16 +69,7 @@ impl Import {
         self.read(path.as_ref(), Builder::into_objects)
     }
 
-    /// As [`Hull::load_all`].
-    ///
-    /// # Errors
-    ///
-    /// As [`Mesh::load`].
-    pub fn load_hulls(&self, path: impl AsRef<Path>) -> Result<Vec<Hull>> {
-        Ok(self.load_parts(path)?.0)
-    }
-
-    /// As [`load_hulls`](Self::load_hulls), with the [primitive](crate::Decomposition::primitives) that each
+    /// As [`Hull::load_all`], with the [primitive](crate::Decomposition::primitives) that each
     /// hull stands for. Only JSON has any.
     ///
     /// # Errors
@@ -188,6 +179,6 @@ impl Hull {
     ///
     /// As [`Mesh::load`].
     pub fn load_all(path: impl AsRef<Path>) -> Result<Vec<Self>> {
-        Import::default().load_hulls(path)
+        Ok(Import::default().load_parts(path)?.0)
     }
 }
