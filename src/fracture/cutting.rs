@@ -117,6 +117,11 @@ impl Cutting {
                 }
             }
         }
+        if !self.planes.is_empty() {
+            // Only cutting shows how many pieces planes leave. Each round at most doubles them.
+            let pieces = self.tasks.len() + self.offcuts.len();
+            params.slice.check_slice(&self.whole.0.body().solid, self.planes.len(), pieces)?;
+        }
         Ok(self.tasks.is_empty())
     }
 }

@@ -44,8 +44,8 @@ use crate::{Control, Mesh, Plane, Result};
 ///
 /// # Errors
 ///
-/// If a setting is out of range, there are over 1,000 planes, or hulls cannot be made as
-/// [`decompose`](crate::decompose) would say.
+/// If a setting is out of range, there are over 1,000 planes, the pieces would be over 100,000 or not
+/// fit the memory limit, or hulls cannot be made as [`decompose`](crate::decompose) would say.
 pub fn slice(mesh: &Mesh, planes: &[Plane], params: &SliceParams) -> Result<Vec<Piece>> {
     slice_with(mesh, planes, params, &Control::new())
 }

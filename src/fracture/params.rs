@@ -10,6 +10,8 @@ pub(super) const MAX_PIECES: usize = 100_000;
 /// What the work needs at its peak, besides the vertices' attributes.
 const BYTES_PER_TRIANGLE: u64 = 600;
 const BYTES_PER_PIECE: u64 = 8000;
+/// Each piece of a slice remembers its side of every plane.
+const BYTES_PER_WALL: u64 = 64;
 /// A part of a brick that has under this share of its volume stays with its neighbour.
 const LEAST_OF_A_BRICK: f64 = 0.002;
 
@@ -107,14 +109,30 @@ impl SliceParams {
         self.colliders.iter().try_for_each(Params::validate)
     }
 
+    /// Refuses a slice of `mesh` by so many `planes` that has grown to too many `pieces`.
+    pub(super) fn check_slice(&self, mesh: &Mesh, planes: usize, pieces: usize) -> Result<()> {
+        if pieces > MAX_PIECES {
+            return Err(Error::TooLarge {
+                what: "or more pieces",
+                count: pieces as u64,
+                limit: MAX_PIECES as u64,
+            });
+        }
+        self.check_bytes(mesh, pieces, BYTES_PER_PIECE + BYTES_PER_WALL * planes as u64)
+    }
+
     /// Refuses to cut `mesh` into so many `pieces` if that would not fit the memory limit.
     pub(super) fn check_memory(&self, mesh: &Mesh, pieces: usize) -> Result<()> {
+        self.check_bytes(mesh, pieces, BYTES_PER_PIECE)
+    }
+
+    fn check_bytes(&self, mesh: &Mesh, pieces: usize, per_piece: u64) -> Result<()> {
         let limit = self.memory_limit.or(self.colliders.as_ref().map(|params| params.memory_limit));
         // A piece has a few dozen vertices of its own, and up to four copies of each are live.
         let row: usize = mesh.attributes().map(|(_, width)| 4 * size_of::<f32>() * width).sum();
         let attributes = row as u64 * (mesh.positions().len() + 40 * pieces) as u64;
         let count =
-            BYTES_PER_TRIANGLE * mesh.triangles().len() as u64 + BYTES_PER_PIECE * pieces as u64 + attributes;
+            BYTES_PER_TRIANGLE * mesh.triangles().len() as u64 + per_piece * pieces as u64 + attributes;
         match limit {
             Some(limit) if count > limit => {
                 Err(Error::TooLarge { what: "bytes of working memory", count, limit })

@@ -103,6 +103,30 @@ fn best_effort_is_refused_where_it_would_not_fit_the_memory_limit() {
 }
 
 #[test]
+fn a_slice_is_limited_by_its_pieces_and_not_by_its_planes() {
+    use hullsmith::{Plane, SliceParams, slice};
+    let cube = cuboid([-1.0; 3], [1.0; 3]).mesh();
+    let grid = |count| {
+        [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]
+            .map(|axis| cube.parallel_planes(axis, count).unwrap())
+            .concat()
+    };
+    let (free, cramped) = (
+        SliceParams::default().colliders(None),
+        SliceParams::default().colliders(None).memory_limit(16 << 20),
+    );
+    let refusal = |count, params| slice(&cube, &grid(count), params).unwrap_err().to_string();
+    assert!(refusal(333, &free).contains("pieces are over the limit of 100000"));
+    assert!(refusal(20, &cramped).contains("working memory"));
+
+    // As many planes through one axis leave few pieces.
+    let turned = |step| f64::from(step) * std::f64::consts::PI / 60.0 + 0.01;
+    let fan: Vec<Plane> =
+        (0..60).map(turned).map(|angle| Plane::new([angle.cos(), angle.sin(), 0.0], 0.0).unwrap()).collect();
+    assert_eq!(slice(&cube, &fan, &cramped).unwrap().len(), 120);
+}
+
+#[test]
 fn bad_arrays_are_refused_with_the_place() {
     let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
     assert!(matches!(Mesh::new(&corners, &[]), Err(Error::EmptyMesh)));
