@@ -22,6 +22,14 @@ pub enum Warning {
         /// What is doubtful.
         problem: String,
     },
+    /// A material library or an image that a model names cannot be read, so its look may be incomplete.
+    #[non_exhaustive]
+    UnreadLook {
+        /// That file.
+        path: std::path::PathBuf,
+        /// Why it cannot be read.
+        cause: String,
+    },
     /// A region lies farther from the mesh than the tolerance, so it changes nothing.
     #[non_exhaustive]
     IdleRegion {
@@ -68,6 +76,9 @@ impl fmt::Display for Warning {
                 "a simulator will take the model to be {} m across; state its real units (--units)",
                 short(*meters)
             ),
+            Self::UnreadLook { path, cause } => {
+                write!(formatter, "the model's look may be incomplete, as {path:?} cannot be read: {cause}")
+            }
             Self::Link { link, problem } => write!(formatter, "link `{}`: {problem}", link.escape_debug()),
         }
     }

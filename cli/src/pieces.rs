@@ -142,6 +142,10 @@ impl Common {
         for path in self.colliders.iter().chain([&self.output]) {
             reporter.warn(&row.input, &self.files.warnings(&self.mesh, path, [&mesh])?);
         }
+        reporter.warn(
+            &row.input,
+            &export.materials.warnings().iter().map(ToString::to_string).collect::<Vec<_>>(),
+        );
         self.draw(Preview::of_pieces(&pieces))?;
         reporter.result(&row, || {
             let (pieces, hulls) = (counted(row.pieces, "piece"), counted(row.hulls, "hull"));

@@ -242,11 +242,8 @@ impl Export {
         let meters = bounds.diagonal() * self.units.map_or(1.0, Unit::meters);
         let likely = if self.units.is_some() { LIKELY_IF_STATED } else { LIKELY };
         let has_mass = upward(path.as_ref()).is_some() && (self.physics || extension(path.as_ref()) != "glb");
-        if has_mass && !likely.contains(&meters) {
-            vec![Warning::UnlikelySize { meters }]
-        } else {
-            Vec::new()
-        }
+        let size = (has_mass && !likely.contains(&meters)).then_some(Warning::UnlikelySize { meters });
+        size.into_iter().chain(self.materials.warnings.clone()).collect()
     }
 
     /// What stands in for the kinds of primitive among `parts` that the format of `path` lacks.

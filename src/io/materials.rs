@@ -9,7 +9,11 @@ use serde_json::{Value, json};
 use super::fault::Fault;
 use super::file::read_file;
 use crate::error::require;
-use crate::{Attribute, Mesh, Result};
+use crate::{Attribute, Mesh, Result, Warning};
+
+const WEBP: &str = "EXT_texture_webp";
+const CLAMP_TO_EDGE: u32 = 33071;
+const REPEAT: u32 = 10497;
 
 /// The looks of material slots, by their names. A GLB or an OBJ that an [`Export`](crate::Export)
 /// writes gives them to its meshes.
@@ -35,10 +39,13 @@ pub struct Materials {
     pub(super) extensions: Vec<(String, bool)>,
     /// The files that they were read from.
     pub(super) files: Vec<PathBuf>,
+    pub(super) warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Material {
+    /// As in glTF, whatever the source. Opacity is the fourth number of `baseColorFactor`, and tiling is
+    /// the `KHR_texture_transform` of `baseColorTexture`.
     pub gltf: Value,
     /// Its statements, if it is from a material library. A file's name is split off the end of one.
     pub library: Option<Vec<(String, Option<PathBuf>)>>,
@@ -95,27 +102,54 @@ impl Materials {
         Ok(self)
     }
 
-    /// Gives the slot called `name` the image in a PNG or JPEG file, which repeats.
+    /// Gives the slot called `name` the image in a PNG, JPEG or WebP file, which repeats.
     ///
     /// # Errors
     ///
     /// [`Error::Io`](crate::Error::Io), or [`Error::BadFile`](crate::Error::BadFile) for another file.
     pub fn image(mut self, name: &str, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let texture = self.add_texture(read_file(path)?, path);
-        let texture = texture.ok_or_else(|| Fault::new("the image must be a PNG or a JPEG").in_file(path))?;
-        self.restyled(name)["baseColorTexture"] = texture;
+        let image = self.add_image(&read_file(path)?, path)?;
+        self.files.push(path.into());
+        self.restyled(name)["baseColorTexture"] = self.add_texture(image, [false; 2]);
         Ok(self)
     }
 
-    /// Adds the content of the file at `path` if every glTF reader knows its kind, and returns a
-    /// reference to it.
-    pub(super) fn add_texture(&mut self, bytes: Vec<u8>, path: &Path) -> Option<Value> {
-        let kind = ImageKind::of(&bytes).filter(|kind| matches!(kind, ImageKind::Png | ImageKind::Jpeg))?;
-        self.textures.push(json!({ "source": self.images.len() }));
+    /// The material libraries and images that the model names, and that could not be read.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// Adds the content of the file at `path`, and returns its index.
+    pub(super) fn add_image(&mut self, bytes: &[u8], path: &Path) -> Result<usize> {
+        let kind = ImageKind::of(bytes).filter(|&kind| kind != ImageKind::Ktx2);
+        let kind =
+            kind.ok_or_else(|| Fault::new("the image must be a PNG, a JPEG or a WebP").in_file(path))?;
         self.images.push(Image { gltf: json!({}), content: Some((kind, bytes.into())) });
-        self.files.push(path.into());
-        Some(json!({ "index": self.textures.len() - 1 }))
+        Ok(self.images.len() - 1)
+    }
+
+    /// Returns a reference to a new texture, which repeats along u and v unless it `is_clamped` there.
+    pub(super) fn add_texture(&mut self, image: usize, is_clamped: [bool; 2]) -> Value {
+        let mut texture = json!({ "source": image });
+        if matches!(self.images[image].content, Some((ImageKind::Webp, _))) {
+            texture = json!({ "extensions": { WEBP: texture } });
+            self.use_extension(WEBP, true);
+        }
+        if is_clamped.contains(&true) {
+            let [u, v] = is_clamped.map(|is_clamped| if is_clamped { CLAMP_TO_EDGE } else { REPEAT });
+            texture["sampler"] = self.samplers.len().into();
+            self.samplers.push(json!({ "wrapS": u, "wrapT": v }));
+        }
+        self.textures.push(texture);
+        json!({ "index": self.textures.len() - 1 })
+    }
+
+    pub(super) fn use_extension(&mut self, name: &str, is_required: bool) {
+        match self.extensions.iter_mut().find(|(known, _)| known == name) {
+            Some((_, was_required)) => *was_required |= is_required,
+            None => self.extensions.push((name.into(), is_required)),
+        }
     }
 
     /// The colour and the image of a slot, to be changed. What a library said of it no longer holds.
@@ -138,7 +172,8 @@ impl Materials {
     /// The image that gives a material its colour, with its index.
     pub(super) fn color_image(&self, material: &Material) -> Option<(usize, &Image)> {
         let texture = material.gltf["pbrMetallicRoughness"]["baseColorTexture"]["index"].as_u64()?;
-        let index = self.textures.get(texture as usize)?["source"].as_u64()? as usize;
+        let texture = self.textures.get(texture as usize)?;
+        let index = texture["source"].as_u64().or(texture["extensions"][WEBP]["source"].as_u64())? as usize;
         Some((index, self.images.get(index)?))
     }
 }

@@ -14,7 +14,7 @@ pub enum Attribute {
     Normal,
     /// Four numbers: a direction, kept at unit length, and the sign of the bitangent.
     Tangent,
-    /// Three or four numbers.
+    /// Three or four numbers: red, green and blue in linear light, and opacity.
     Color,
     /// Two numbers, in the set of texture coordinates with this index.
     Uv(u32),

@@ -87,6 +87,15 @@ fn a_nodes_morph_weights_win_over_its_meshs() {
 }
 
 #[test]
+fn an_integer_may_be_written_as_any_whole_number() {
+    let text =
+        triangle().to_string().replace(":0", ":0.0").replace("[0]", "[0e0]").replace(":5126", ":5.126e3");
+    let read = |text: String| Mesh::from_bytes("a.gltf", text.as_bytes());
+    assert_eq!(read(text.replace(":3", ":3.0").replace("3.06", "36.0")).unwrap().info().area, 0.5);
+    assert!(read(text.replace(":3,", ":3.5,")).unwrap_err().to_string().contains("3.5"));
+}
+
+#[test]
 fn empty_scenes_and_accessors_are_valid() {
     let mut file = triangle();
     push(&mut file["scenes"], json!({ "name": "empty" }));

@@ -22,6 +22,8 @@ mod files;
 #[cfg(feature = "formats")]
 mod gltf;
 mod hulls;
+#[cfg(feature = "cli")]
+mod looks;
 mod mass;
 #[cfg(feature = "cli")]
 mod materials;

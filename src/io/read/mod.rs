@@ -3,6 +3,7 @@
 mod builder;
 mod collada;
 mod gltf;
+mod looks;
 mod mtl;
 mod obj;
 mod off;
@@ -13,6 +14,7 @@ mod stl;
 use std::path::Path;
 
 use self::builder::Builder;
+use self::looks::Looks;
 use crate::io::fault::Fault;
 use crate::io::file::{Companions, extension, read_file};
 use crate::io::materials::Materials;
@@ -96,19 +98,21 @@ impl Import {
     }
 
     /// The materials of a glTF, or of the libraries that an OBJ names. Other formats have none. A
-    /// library that cannot be read is passed over, and such an image is kept as its name.
+    /// library or an image that cannot be read is among the [warnings](Materials::warnings).
     ///
     /// # Errors
     ///
     /// As [`Mesh::load`].
     pub fn load_materials(&self, path: impl AsRef<Path>) -> Result<Materials> {
         let path = path.as_ref();
-        match &*extension(path) {
-            "obj" => Ok(mtl::read(&read_file(path)?, path, self.companions(path))),
-            "gltf" | "glb" => gltf::materials::read(&read_file(path)?, path, self.companions(path))
-                .map_err(|fault| fault.in_file(path)),
-            _ => Ok(Materials::default()),
-        }
+        let read: fn(&[u8], &mut Looks) -> Result<(), Fault> = match &*extension(path) {
+            "obj" => mtl::read,
+            "gltf" | "glb" => gltf::materials::read,
+            _ => return Ok(Materials::default()),
+        };
+        let mut looks = Looks::new(path, self.companions(path));
+        read(&read_file(path)?, &mut looks).map_err(|fault| fault.in_file(path))?;
+        Ok(looks.materials)
     }
 
     fn companions<'a>(&self, model: &'a Path) -> Companions<'a> {

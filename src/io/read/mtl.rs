@@ -2,106 +2,112 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
-use serde_json::{Value, json};
+use rustc_hash::FxHashSet;
 
+use super::looks::{Look, Looks, Texture};
 use super::obj::name;
-use crate::io::file::{Companions, folder_of};
-use crate::io::materials::{Material, Materials};
+use crate::io::fault::Fault;
+use crate::io::materials::Material;
 use crate::io::text;
 
 /// Statements besides `map_*` that end in the name of an image.
 const MAPS: [&str; 5] = ["bump", "disp", "decal", "refl", "norm"];
 
 /// The keyword of each line that has one, and the rest.
-fn statements(text: &str) -> impl Iterator<Item = (&str, &str)> {
+pub(super) fn statements(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text::lines(text).filter_map(|(_, line)| line.trim().split_once(char::is_whitespace))
 }
 
-/// The materials in the libraries that the OBJ at `path` names. A library that cannot be read is passed
-/// over, as models often travel without theirs.
-pub(super) fn read(obj: &[u8], path: &Path, companions: Companions) -> Materials {
-    let mut reader =
-        Reader { model: path, companions, materials: Materials::default(), textures: FxHashMap::default() };
+pub(super) fn is_map(keyword: &str) -> bool {
+    let keyword = keyword.to_lowercase();
+    keyword.starts_with("map_") || MAPS.contains(&&*keyword)
+}
+
+/// Adds the materials in the libraries that an OBJ names. A library that cannot be read gets only a
+/// warning, as models often travel without theirs.
+pub(super) fn read(obj: &[u8], looks: &mut Looks) -> Result<(), Fault> {
+    let mut seen = FxHashSet::default();
     for (_, rest) in statements(&text::decode(obj)).filter(|(keyword, _)| *keyword == "mtllib") {
         // The line holds one name with spaces, or several without.
         let whole = name(rest).replace('\\', "/");
-        if !reader.add_library(&whole) {
-            whole.split_whitespace().for_each(|one| _ = reader.add_library(one));
-        }
-    }
-    reader.materials
-}
-
-struct Reader<'a> {
-    model: &'a Path,
-    companions: Companions<'a>,
-    materials: Materials,
-    /// A reference to each image so far, if it could be read.
-    textures: FxHashMap<PathBuf, Option<Value>>,
-}
-
-impl Reader<'_> {
-    /// Returns whether the library could be read.
-    fn add_library(&mut self, library: &str) -> bool {
-        let path = folder_of(self.model).join(library);
-        if self.materials.files.contains(&path) {
-            return true;
-        }
-        let Ok(bytes) = self.companions.read(library) else { return false };
-        self.materials.files.push(path);
-        let mut found: Vec<(String, Material)> = Vec::new();
-        for (keyword, rest) in
-            statements(&text::decode(&bytes)).filter(|(keyword, _)| !keyword.starts_with('#'))
-        {
-            match (keyword, found.last_mut()) {
-                ("newmtl", _) => {
-                    found.push((name(rest), Material { library: Some(Vec::new()), ..Material::plain() }))
-                }
-                (_, Some((_, material))) => {
-                    self.add_statement(material, keyword, &name(rest), Path::new(library))
-                }
-                (_, None) => {}
+        let exists = |name: &str| looks.path(name.as_ref()).is_file();
+        let is_several = !exists(&whole) && whole.split_whitespace().any(exists);
+        for written in if is_several { whole.split_whitespace().collect() } else { vec![&*whole] } {
+            let library = looks.locate(Path::new(""), written);
+            if seen.insert(looks.real_path(&library)) {
+                add_library(&library, looks);
             }
         }
-        self.materials.by_name.extend(found);
-        true
     }
+    Ok(())
+}
 
-    fn add_statement(&mut self, material: &mut Material, keyword: &str, rest: &str, library: &Path) {
-        let is_map = keyword.starts_with("map_") || MAPS.contains(&keyword);
-        let (options, file) = if is_map { split_options(rest) } else { (rest, "") };
-        let image = is_map.then(|| library.with_file_name(file.replace('\\', "/")));
-        let look = &mut material.gltf["pbrMetallicRoughness"];
-        let numbers: Vec<f64> = rest.split_whitespace().map_while(|word| word.parse().ok()).collect();
-        match (keyword, &image, &numbers[..]) {
-            ("Kd", _, &[red, green, blue]) if [red, green, blue].iter().all(|part| part.is_finite()) => {
-                look["baseColorFactor"] = json!([red, green, blue, 1.0].map(|part| part.clamp(0.0, 1.0)));
-            }
-            ("map_Kd", Some(image), _) => {
-                self.texture(image).into_iter().for_each(|own| look["baseColorTexture"] = own)
+fn add_library(library: &Path, looks: &mut Looks) {
+    let bytes = match looks.companions.read(&library.to_string_lossy()) {
+        Ok(bytes) => bytes,
+        Err(error) => return looks.warn(library, error),
+    };
+    let mut found: Vec<Definition> = Vec::new();
+    for (keyword, rest) in statements(&text::decode(&bytes)).filter(|(keyword, _)| !keyword.starts_with('#'))
+    {
+        match (keyword, found.last_mut()) {
+            ("newmtl", _) => found.push(Definition { name: name(rest), ..Definition::default() }),
+            (_, Some(last)) => last.add(keyword, &name(rest), library.parent().unwrap_or(library), looks),
+            (_, None) => {}
+        }
+    }
+    for Definition { name, look, statements } in found {
+        let material = Material { library: Some(statements), ..looks.material(look) };
+        looks.materials.by_name.insert(name, material);
+    }
+}
+
+#[derive(Default)]
+struct Definition {
+    name: String,
+    look: Look,
+    statements: Vec<(String, Option<PathBuf>)>,
+}
+
+impl Definition {
+    /// `folder` is the library's, from the model's.
+    fn add(&mut self, keyword: &str, rest: &str, folder: &Path, looks: &mut Looks) {
+        let (words, file) = if is_map(keyword) { split_options(rest) } else { (rest, "") };
+        let image = is_map(keyword).then(|| looks.locate(folder, file));
+        let (look, values) = (&mut self.look, numbers(words.trim_start_matches("-halo").split_whitespace()));
+        match (&*keyword.to_lowercase(), &image, &values[..]) {
+            ("kd", _, &[grey]) => look.color = Some([grey; 3]),
+            ("kd", _, &[red, green, blue, ..]) => look.color = Some([red, green, blue]),
+            ("d", _, &[opacity]) => look.opacity = Some(opacity),
+            // Some exporters write `Tr 1` for what is opaque, so `d` wins and `Tr` never hides a surface.
+            ("tr", _, &[clear]) if clear < 1.0 => _ = look.opacity.get_or_insert(1.0 - clear),
+            ("map_d", ..) => look.has_opacity_image = true,
+            ("map_kd", Some(image), _) => {
+                look.texture = looks.image(image).map(|image| texture(image, words))
             }
             _ => {}
         }
-        let line = format!("{keyword} {options}").trim_end().to_owned();
-        material
-            .library
-            .get_or_insert_default()
-            .push((line, image.map(|image| folder_of(self.model).join(image))));
-    }
-
-    /// `image` is relative to the model.
-    fn texture(&mut self, image: &Path) -> Option<Value> {
-        let load = || {
-            let bytes = self.companions.read(&image.to_string_lossy()).ok()?;
-            self.materials.add_texture(bytes, &folder_of(self.model).join(image))
-        };
-        self.textures.entry(image.into()).or_insert_with(load).clone()
+        let line = format!("{keyword} {words}").trim_end().to_owned();
+        self.statements.push((line, image.map(|image| looks.path(&image))));
     }
 }
 
+/// The numbers that `words` start with.
+fn numbers<'a>(words: impl Iterator<Item = &'a str>) -> Vec<f64> {
+    words.map_while(|word| word.parse().ok()).collect()
+}
+
+fn texture(image: usize, options: &str) -> Texture {
+    let after =
+        |option: &'static str| options.split_whitespace().skip_while(move |word| *word != option).skip(1);
+    let pair =
+        |option, default| [0, 1].map(|axis| numbers(after(option)).get(axis).copied().unwrap_or(default));
+    let is_clamped = [after("-clamp").next() == Some("on"); 2];
+    Texture { scale: pair("-s", 1.0), offset: pair("-o", 0.0), is_clamped, ..Texture::of(image) }
+}
+
 /// The options that a map's statement starts with, such as `-s 2 2 -clamp on`, and its file.
-fn split_options(rest: &str) -> (&str, &str) {
+pub(super) fn split_options(rest: &str) -> (&str, &str) {
     let (mut file, mut option) = (rest, "");
     while let Some((word, later)) = file.split_once(char::is_whitespace) {
         let is_value = word.parse::<f64>().is_ok() || ["on", "off"].contains(&word);

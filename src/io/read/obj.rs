@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
+use super::looks::{OPAQUE, full_scale, linear_color};
 use crate::Attribute;
 use crate::io::fault::Fault;
 use crate::io::text::{self, quoted};
@@ -25,6 +26,8 @@ enum Statement {
 #[derive(Default)]
 struct Document {
     positions: Vec<[f64; 3]>,
+    /// The colour after each position that has one, by its index.
+    colors: Vec<(usize, [f64; 4])>,
     uvs: Vec<[f64; 2]>,
     normals: Vec<[f64; 3]>,
     corners: Vec<Corner>,
@@ -49,7 +52,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Builder, Fault> {
         // Exporters write NaN for the normals of slivers, which is no reason to refuse the shape.
         let mut lenient = || words.next().and_then(|word| word.parse().ok()).unwrap_or(0.0);
         match keyword {
-            "v" => document.positions.push(text::position(&mut words, line)?),
+            "v" => document.read_vertex(words, line)?,
             "vt" => document.uvs.push([lenient(), 1.0 - lenient()]),
             "vn" => document.normals.push([lenient(), lenient(), lenient()]),
             "f" | "fo" => document.read_face(words, line)?,
@@ -89,6 +92,30 @@ fn index(word: Option<&str>, count: usize) -> Option<u32> {
 }
 
 impl Document {
+    fn read_vertex<'a>(
+        &mut self,
+        mut words: impl Iterator<Item = &'a str>,
+        line: usize,
+    ) -> Result<(), Fault> {
+        self.positions.push(text::position(&mut words, line)?);
+        // A fourth number alone is a weight, for free-form surfaces.
+        let [red, green, blue, alpha] = [(); 4].map(|()| words.next().and_then(|word| word.parse().ok()));
+        if let (Some(red), Some(green), Some(blue)) = (red, green, blue) {
+            self.colors.push((self.positions.len() - 1, [red, green, blue, alpha.unwrap_or(OPAQUE)]));
+        }
+        Ok(())
+    }
+
+    /// The colour of each position, or nothing if none has one.
+    fn position_colors(&self) -> Vec<[f64; 4]> {
+        let full = full_scale(self.colors.iter().map(|(_, color)| color));
+        let mut colors = vec![[1.0; 4]; if self.colors.is_empty() { 0 } else { self.positions.len() }];
+        for (position, color) in &self.colors {
+            colors[*position] = linear_color(color.map(|part| part / full));
+        }
+        colors
+    }
+
     fn read_face<'a>(&mut self, words: impl Iterator<Item = &'a str>, line: usize) -> Result<(), Fault> {
         let first = self.corners.len();
         for word in words {
@@ -110,7 +137,7 @@ impl Document {
 
     /// A position keeps its index for the first corner that uses it, and is copied for each other.
     fn build(self) -> Result<Builder, Fault> {
-        let count = self.positions.len();
+        let (count, colors) = (self.positions.len(), self.position_colors());
         let mut builder = Builder { positions: self.positions, ..Builder::default() };
         let (mut vertices, mut copies) = (vec![None; count], FxHashMap::<Corner, u32>::default());
         let mut ring = Vec::new();
@@ -150,9 +177,12 @@ impl Document {
             }
             builder.polygon(&ring).map_err(|fault| fault.on(line))?;
         }
-        for (vertex, (_, uv, normal)) in
+        for (vertex, (position, uv, normal)) in
             vertices.into_iter().enumerate().filter_map(|(vertex, corner)| Some((vertex, corner?)))
         {
+            colors
+                .get(position as usize)
+                .inspect(|color| builder.set_rows(&Attribute::Color, vertex, &[**color]));
             uv.and_then(|uv| self.uvs.get(uv as usize))
                 .inspect(|uv| builder.set_rows(&Attribute::Uv(0), vertex, &[**uv]));
             normal

@@ -1,7 +1,9 @@
 //! The Polygon File Format, as text and in both byte orders.
 
 use super::builder::Builder;
+use super::looks::{OPAQUE, full_scale, linear_color};
 use super::scalar::Scalar;
+use crate::Attribute;
 use crate::io::fault::Fault;
 use crate::io::text::{self, quoted};
 
@@ -159,6 +161,9 @@ fn read_element(
         element.properties.iter().position(|property| property.name == name && property.length.is_none())
     };
     let xyz = [column("x"), column("y"), column("z")];
+    let rgba = [["red", "r"], ["green", "g"], ["blue", "b"], ["alpha", "a"]]
+        .map(|[name, short]| column(name).or(column(&format!("diffuse_{name}"))).or(column(short)));
+    let (first, mut colors) = (builder.positions.len(), Vec::new());
     let (mut row, mut ring) = (vec![0.0; element.properties.len()], Vec::new());
     for index in 1..=element.count {
         let mut next = |scalar| {
@@ -193,6 +198,10 @@ fn read_element(
         match (&*element.name, xyz) {
             ("vertex", [Some(x), Some(y), Some(z)]) => {
                 builder.positions.push([row[x], row[y], row[z]]);
+                if let [Some(_), Some(_), Some(_), _] = rgba {
+                    let part = |at: usize| row[at] / element.properties[at].scalar.full_scale();
+                    colors.push(rgba.map(|column| column.map_or(OPAQUE, part)));
+                }
                 if ![x, y, z].iter().all(|&axis| crate::mesh::is_coordinate(row[axis])) {
                     return Err(Fault::new(format!("vertex {index} is not finite, or is beyond 1e50")));
                 }
@@ -209,5 +218,17 @@ fn read_element(
             _ => {}
         }
     }
+    if !colors.is_empty() {
+        builder.set_rows(&Attribute::Color, first, &in_linear_light(colors));
+    }
     Ok(())
+}
+
+fn in_linear_light(mut colors: Vec<[f64; 4]>) -> Vec<[f64; 4]> {
+    // Some scanners leave the opacity at zero throughout, and mean nothing by it.
+    if colors.iter().all(|color| color[3] == 0.0) {
+        colors.iter_mut().for_each(|color| color[3] = OPAQUE);
+    }
+    let full = full_scale(&colors);
+    colors.into_iter().map(|color| linear_color(color.map(|part| part / full))).collect()
 }

@@ -28,21 +28,12 @@ impl<'a> Buffers<'a> {
         Self { document, blob, companions, loaded: vec![OnceCell::new(); document.buffers.len()] }
     }
 
-    pub fn load(&self, uri: Option<&str>) -> Result<Cow<'a, [u8]>, Fault> {
+    fn load(&self, uri: Option<&str>) -> Result<Cow<'a, [u8]>, Fault> {
         let Some(uri) = uri else {
             return self.blob.map(Cow::from).ok_or_else(|| Fault::new("a buffer has no data"));
         };
-        if let Some((_, encoded)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
-            let decoded =
-                base64::engine::general_purpose::STANDARD_NO_PAD.decode(encoded.trim_end_matches('='));
-            return decoded
-                .map(Cow::from)
-                .map_err(|error| Fault::new(format!("a buffer's base64 is bad: {error}")));
-        }
-        self.companions
-            .read(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy())
-            .map(Cow::from)
-            .map_err(|error| Fault::new(format!("cannot read its buffer {error}")))
+        let bytes = read_uri(uri, self.companions);
+        bytes.map(Cow::from).map_err(|error| Fault::new(format!("cannot read its buffer {error}")))
     }
 
     /// The view's bytes from `offset` on, and its stride.
@@ -173,6 +164,21 @@ impl<'a> Buffers<'a> {
         }
         Ok(rows)
     }
+}
+
+/// The file that a URI names, unless it holds its data itself.
+pub(super) fn file_of(uri: &str) -> Option<Cow<'_, str>> {
+    (!uri.starts_with("data:")).then(|| percent_encoding::percent_decode_str(uri).decode_utf8_lossy())
+}
+
+pub(super) fn read_uri(uri: &str, companions: Companions) -> crate::Result<Vec<u8>> {
+    if let Some(file) = file_of(uri) {
+        return companions.read(&file);
+    }
+    let bad = |cause: String| Fault::new(cause).in_file("in a data URI".as_ref());
+    let (_, encoded) = uri.split_once(";base64,").ok_or_else(|| bad("it is not in base64".into()))?;
+    let decoded = base64::engine::general_purpose::STANDARD_NO_PAD.decode(encoded.trim_end_matches('='));
+    decoded.map_err(|error| bad(format!("its base64 is bad: {error}")))
 }
 
 fn scalar(component: ComponentType) -> Scalar {

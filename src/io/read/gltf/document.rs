@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::io::fault::Fault;
-use crate::io::text::quoted;
+use crate::io::text::{self, quoted};
 
 const COMPRESSIONS: [&str; 3] =
     ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
@@ -75,13 +75,34 @@ pub(super) fn item<'a, T>(list: &'a [T], index: Index<T>, what: &str) -> Result<
     list.get(index.value()).ok_or_else(|| Fault::new(format!("{what} {index} does not exist")))
 }
 
+/// The JSON, with each whole number as an integer, as the specification lets 5126 be written `5126.0`.
+pub(super) fn parse_json(bytes: &[u8]) -> Result<Value, Fault> {
+    let mut json = serde_json::from_str(text::decode(bytes).trim_end_matches('\0'))
+        .map_err(|error| Fault::at(error.line().max(1), format!("bad JSON: {error}")))?;
+    // Materials are passed on as they are written, and of their numbers only two are integers.
+    let mut waiting: Vec<(&mut Value, bool)> = vec![(&mut json, false)];
+    while let Some((value, is_kept)) = waiting.pop() {
+        match value {
+            Value::Array(items) => waiting.extend(items.iter_mut().map(|item| (item, is_kept))),
+            Value::Object(fields) => waiting.extend(fields.iter_mut().map(|(key, field)| {
+                (field, key == "materials" || (is_kept && key != "index" && key != "texCoord"))
+            })),
+            Value::Number(number) if number.is_f64() && !is_kept => {
+                // Comparing bits leaves -0 as it is.
+                let whole = number.as_f64().filter(|&own| (own as u64 as f64).to_bits() == own.to_bits());
+                whole.into_iter().for_each(|whole| *number = (whole as u64).into());
+            }
+            _ => {}
+        }
+    }
+    Ok(json)
+}
+
 impl Document {
-    pub fn parse(text: &str) -> Result<Self, Fault> {
-        let json: Value = serde_json::from_str(text.trim_end_matches('\0'))
-            .map_err(|error| Fault::at(error.line().max(1), format!("bad JSON: {error}")))?;
+    pub fn new(json: &Value) -> Result<Self, Fault> {
         let required = json["extensionsRequired"].as_array().into_iter().flatten();
         required.filter_map(Value::as_str).try_for_each(check_extension)?;
-        serde_json::from_value(json).map_err(|error| Fault::new(format!("not glTF 2.0: {error}")))
+        Self::deserialize(json).map_err(|error| Fault::new(format!("not glTF 2.0: {error}")))
     }
 
     /// The items that an accessor claims to have.

@@ -12,20 +12,19 @@ use gltf::json::Mesh;
 use nalgebra::Matrix4;
 
 use self::accessor::Buffers;
-use self::document::{Document, Node, item};
+use self::document::{Document, Node, item, parse_json};
 use self::primitive::{Pose, active_targets, joint_sets};
 use self::scene::{Instancing, Placed};
 use super::builder::{Builder, MOST_CORNERS};
 use crate::io::fault::Fault;
 use crate::io::file::Companions;
-use crate::io::text;
 
 /// The corners that each use of a primitive counts as besides, as even an empty one takes time and a name.
 const READ_COST: u64 = 16;
 
 pub(super) fn read(bytes: &[u8], companions: Companions) -> Result<Builder, Fault> {
     let Chunks { json, blob } = chunks(bytes)?;
-    let document = Document::parse(&text::decode(&json))?;
+    let document = Document::new(&parse_json(&json)?)?;
     let mut shown = Vec::new();
     for placed in scene::default_scene(&document)?.into_iter().filter(|placed| placed.is_visible) {
         if let Some(mesh) = placed.node.mesh {
