@@ -4,7 +4,6 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::Mesh;
 pub use crate::error::require;
-pub use crate::flags::{CutOptions, FitOptions, PatternOptions, direction, numbers, parse};
 use crate::geometry::Bounds;
 pub use crate::io::{
     ASSET_EXTENSIONS, COLLIDER_EXTENSIONS, DRAFT_PREFIX, HULL_EXTENSIONS, PIECE_EXTENSIONS, extension,

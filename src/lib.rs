@@ -42,8 +42,6 @@ mod control;
 mod decompose;
 pub mod destruct;
 mod error;
-#[cfg(feature = "bindings")]
-mod flags;
 mod fracture;
 mod geometry;
 mod hull;
@@ -61,6 +59,9 @@ mod preview;
 mod primitive;
 #[cfg(feature = "robots")]
 pub mod robot;
+#[cfg(feature = "bindings")]
+#[doc(hidden)]
+pub mod settings;
 mod simd;
 mod slice;
 mod solid;

@@ -1,6 +1,5 @@
 //! The three jobs.
 
-use hullsmith::bindings::{decompose_params, fracture_params, slice_params};
 use hullsmith::{Mesh, Plane, decompose_with, fracture_with, slice_with};
 
 use crate::mesh::HullsmithMesh;
@@ -33,7 +32,7 @@ pub unsafe extern "C" fn hullsmith_decompose(
     result: *mut *mut HullsmithResult,
 ) -> HullsmithStatus {
     let job = |mesh: &Mesh, options: &HullsmithOptions| {
-        let params = decompose_params(&options.flags, &options.mates)?;
+        let params = options.settings.decompose()?;
         run(options, |control| decompose_with(mesh, &params, control)).map(HullsmithResult::of_parts)
     };
     unsafe { start(mesh, options, result, job) }
@@ -50,7 +49,7 @@ pub unsafe extern "C" fn hullsmith_slice(
     result: *mut *mut HullsmithResult,
 ) -> HullsmithStatus {
     let job = |mesh: &Mesh, options: &HullsmithOptions| {
-        let params = slice_params(&options.flags, &options.mates)?;
+        let params = options.settings.slice()?;
         let planes = unsafe { array(planes.cast::<[f64; 4]>(), plane_count, "planes") }?;
         let planes = planes.iter().map(|&[x, y, z, offset]| Plane::new([x, y, z], offset));
         let planes = planes.collect::<hullsmith::Result<Vec<_>>>()?;
@@ -67,7 +66,7 @@ pub unsafe extern "C" fn hullsmith_fracture(
     result: *mut *mut HullsmithResult,
 ) -> HullsmithStatus {
     let job = |mesh: &Mesh, options: &HullsmithOptions| {
-        let params = fracture_params(&options.flags, &options.mates)?;
+        let params = options.settings.fracture()?;
         run(options, |control| fracture_with(mesh, &params, control)).map(HullsmithResult::of_pieces)
     };
     unsafe { start(mesh, options, result, job) }

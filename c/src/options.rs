@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_void};
 
-use hullsmith::Mesh;
+use hullsmith::settings::Settings;
 
 use crate::mesh::HullsmithMesh;
 use crate::pointers::{array, borrowed, borrowed_mut, free, text};
@@ -14,8 +14,7 @@ pub type HullsmithProgress = Option<unsafe extern "C" fn(share: f32, context: *m
 /// The settings of jobs.
 #[derive(Default)]
 pub struct HullsmithOptions {
-    pub flags: Vec<String>,
-    pub mates: Vec<Mesh>,
+    pub settings: Settings,
     pub threads: Option<usize>,
     pub progress: HullsmithProgress,
     pub context: *mut c_void,
@@ -31,7 +30,7 @@ impl HullsmithOptions {
                 value.and_then(|count| count.parse().ok()).filter(|count| (1..=1024).contains(count));
             self.threads = Some(threads.ok_or_else(|| Failure::argument(name, "must be from 1 to 1024"))?);
         } else {
-            self.flags.push(value.map_or_else(|| format!("--{name}"), |value| format!("--{name}={value}")));
+            self.settings.set(name, value);
         }
         Ok(())
     }
@@ -84,7 +83,7 @@ pub unsafe extern "C" fn hullsmith_options_add_mate(
     mate: *const HullsmithMesh,
 ) -> HullsmithStatus {
     status(|| unsafe {
-        borrowed_mut(options, "options")?.mates.push(borrowed(mate, "mate")?.0.clone());
+        borrowed_mut(options, "options")?.settings.mates.push(borrowed(mate, "mate")?.0.clone());
         Ok(())
     })
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::files::Units;
+use super::flags::FitOptions;
 use super::report::{Reporter, with_progress};
 use super::row::{Row, timed};
-use hullsmith::internal::{FitOptions, io_error, is_mesh};
+use hullsmith::internal::{io_error, is_mesh};
 use hullsmith::{Error, Result};
 
 #[derive(Args)]
@@ -22,7 +23,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(&self, reporter: &Reporter) -> Result<()> {
-        let params = self.fit.params(None, |mate| self.units.load(mate))?;
+        let params = self.fit.settings(None, |mate| self.units.load(mate))?.decompose()?;
         let entries =
             self.folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
         let mut paths: Vec<PathBuf> = entries.map_err(io_error(&self.folder))?;

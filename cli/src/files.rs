@@ -4,16 +4,18 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use hullsmith::internal::{PREVIEW_EXTENSIONS, direction, extension, require};
+use hullsmith::internal::{PREVIEW_EXTENSIONS, extension, require};
+use hullsmith::settings::{Settings, direction};
 use hullsmith::{Engine, Error, Export, Import, Mesh, Params, Preview, Result, Unit, Warning};
+
+use super::flags::{FitOptions, help_of};
 
 #[derive(Args)]
 #[command(next_help_heading = "Files")]
 pub(super) struct FileOptions {
     #[command(flatten)]
     pub units: Units,
-    /// Apply the caps and names of physx, unity, jolt, mujoco, unreal or godot
-    #[arg(long)]
+    #[arg(long, help = help_of("engine"))]
     pub engine: Option<Engine>,
     /// Kilograms per cubic metre, for the formats that hold a mass
     #[arg(long, default_value_t = 1000.0, allow_negative_numbers = true)]
@@ -52,8 +54,7 @@ pub(super) struct Units {
     /// Multiply the coordinates by this first, such as 0.001 from millimetres to metres
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = positive, allow_negative_numbers = true)]
     scale: f64,
-    /// The units of the mesh after that: mm, cm, m or in [default: m for glTF and COLLADA]
-    #[arg(long, value_name = "UNIT")]
+    #[arg(long, help = help_of("units"), value_name = "UNIT")]
     units: Option<Unit>,
     /// Let a glTF name buffers outside its own folder
     #[arg(long)]
@@ -90,9 +91,11 @@ impl Units {
 }
 
 impl FileOptions {
-    /// `params`, with the engine's caps and the units of `input`.
-    pub fn applied(&self, params: Params, input: &Path) -> Params {
-        self.engine.into_iter().fold(self.units.applied(params, input), Params::for_engine)
+    /// The settings of `fit`, with the engine, the mates and the units of `input`.
+    pub fn settings(&self, fit: &FitOptions, input: &Path) -> Result<Settings> {
+        let mut settings = fit.settings(self.engine, |mate| self.units.load(mate))?;
+        settings.set_value("units", self.units.of(input));
+        Ok(settings)
     }
 
     pub fn export(&self, input: &Path) -> Result<Export> {

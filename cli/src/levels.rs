@@ -9,7 +9,7 @@ use super::files::about;
 use super::pieces::Common;
 use super::report::{Reporter, counted, with_progress};
 use hullsmith::destruct::{Anchor, Asset, Destructible, LevelParams};
-use hullsmith::internal::numbers;
+use hullsmith::settings::numbers;
 use hullsmith::{FractureParams, Preview, Region, Result};
 
 #[derive(Args)]

@@ -4,7 +4,7 @@ mod batch;
 mod bench;
 mod decompose;
 mod files;
-mod fit_words;
+mod flags;
 mod info;
 mod levels;
 mod measure;
@@ -27,7 +27,7 @@ use hullsmith::Result;
 #[command(
     name = "hullsmith",
     version,
-    after_help = "The exit status is 0 on success, 1 for bad input and 2 for bad usage."
+    after_help = "A DISTANCE is 2% of the mesh's diagonal, 0.005 in its units, or 0.1mm.\nThe exit status is 0 on success, 1 for bad input and 2 for bad usage."
 )]
 struct Cli {
     #[command(subcommand)]

@@ -6,12 +6,11 @@ use std::time::Instant;
 use clap::Args;
 
 use super::files::{FileOptions, about};
+use super::flags::{CutOptions, FitOptions, PatternOptions};
 use super::levels::LevelOptions;
 use super::report::{Reporter, counted, short, with_progress};
-use hullsmith::internal::{
-    ASSET_EXTENSIONS, COLLIDER_EXTENSIONS, CutOptions, FitOptions, PIECE_EXTENSIONS, PatternOptions,
-    extension, numbers, require,
-};
+use hullsmith::internal::{ASSET_EXTENSIONS, COLLIDER_EXTENSIONS, PIECE_EXTENSIONS, extension, require};
+use hullsmith::settings::{Settings, numbers};
 use hullsmith::{
     Attribute, Control, Export, Materials, Mesh, Piece, Plane, Preview, Result, SliceParams, fracture_with,
     slice_with,
@@ -30,10 +29,10 @@ pub(super) struct Common {
     #[command(flatten)]
     cuts: CutOptions,
     /// The colour of the caps, as red, green and blue from 0 to 1
-    #[arg(long, value_name = "R,G,B", value_parser = numbers::<3>, conflicts_with = "no_caps")]
+    #[arg(long, value_name = "R,G,B", value_parser = numbers::<3>, conflicts_with = "no-caps")]
     cap_color: Option<[f64; 3]>,
     /// A PNG or JPEG image for the caps
-    #[arg(long, value_name = "FILE", conflicts_with = "no_caps")]
+    #[arg(long, value_name = "FILE", conflicts_with = "no-caps")]
     cap_image: Option<PathBuf>,
     #[command(flatten)]
     pub files: FileOptions,
@@ -71,7 +70,7 @@ impl Common {
         )?;
         let wants_hulls =
             self.colliders.is_some() || self.files.export(&self.mesh)?.keeps_hulls_with_pieces(&self.output);
-        let params = self.cuts(fit)?;
+        let params = self.settings(fit)?.slice()?;
         Ok(if wants_hulls { params } else { params.colliders(None) })
     }
 
@@ -79,26 +78,29 @@ impl Common {
     fn asset_params(&self, fit: &FitOptions, chunks: Option<&Path>) -> Result<SliceParams> {
         self.files.check(&self.mesh, &[(Some(&self.output), &ASSET_EXTENSIONS), (chunks, &["glb"])])?;
         require(!self.has_a_look() || chunks.is_some(), "chunks", "is needed for a cap's colour or image")?;
-        self.cuts(fit)
+        self.settings(fit)?.slice()
     }
 
     fn has_a_look(&self) -> bool {
         self.cap_color.is_some() || self.cap_image.is_some()
     }
 
-    fn cuts(&self, fit: &FitOptions) -> Result<SliceParams> {
-        let fit = fit.params(self.files.engine, |mate| self.files.units.load(mate))?;
-        Ok(self.cuts.params(self.files.applied(fit, &self.mesh)))
+    fn settings(&self, fit: &FitOptions) -> Result<Settings> {
+        Ok(self.cuts.added_to(self.files.settings(fit, &self.mesh)?))
+    }
+
+    fn cap_material(&self) -> Result<String> {
+        self.cuts.added_to(Settings::default()).cap_material()
     }
 
     fn materials(&self) -> Result<Materials> {
         let mut materials = self.files.units.import().load_materials(&self.mesh)?;
         if let Some(color) = self.cap_color {
-            materials = materials.color(&self.cuts.cap_material, color)?;
+            materials = materials.color(&self.cap_material()?, color)?;
         }
         self.cap_image
             .iter()
-            .try_fold(materials, |materials, image| materials.image(&self.cuts.cap_material, image))
+            .try_fold(materials, |materials, image| materials.image(&self.cap_material()?, image))
     }
 
     pub fn export(&self) -> Result<Export> {
@@ -106,7 +108,7 @@ impl Common {
     }
 
     pub fn draw(&self, preview: Preview) -> Result<()> {
-        self.files.draw(&self.mesh, preview.cap_material(&self.cuts.cap_material))
+        self.files.draw(&self.mesh, preview.cap_material(&self.cap_material()?))
     }
 
     pub fn load(&self) -> Result<Mesh> {
@@ -224,7 +226,9 @@ pub(super) struct FractureArguments {
 
 impl FractureArguments {
     pub fn run(&self, reporter: &Reporter) -> Result<()> {
-        let params = self.pattern.params(self.common.files.up)?;
+        let mut pattern = self.pattern.added_to(Settings::default());
+        pattern.set_value("up", self.common.files.up);
+        let params = pattern.fracture()?;
         if !self.levels.levels.is_empty() {
             let params = params.slice(self.common.asset_params(&self.fit, self.levels.chunks.as_deref())?);
             params.validate()?;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::files::FileOptions;
+use super::flags::FitOptions;
 use super::row::Row;
-use hullsmith::internal::FitOptions;
 use hullsmith::{Decomposition, Export, Mesh, Params, Result, Warning};
 
 /// The flags that decide what is written for one input.
@@ -23,7 +23,7 @@ pub(super) struct Recipe {
 
 impl Recipe {
     pub fn params(&self, input: &Path) -> Result<Params> {
-        Ok(self.files.applied(self.fit.params(self.files.engine, |mate| self.files.units.load(mate))?, input))
+        self.files.settings(&self.fit, input)?.decompose()
     }
 
     pub fn load(&self, input: &Path) -> Result<Vec<(String, Mesh)>> {

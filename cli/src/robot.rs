@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::fit_words::FitWords;
+use super::flags::{FitOptions, help_of};
 use super::report::{Reporter, counted, with_progress};
 use hullsmith::internal::{PREVIEW_EXTENSIONS, check_output, extension, require};
 use hullsmith::robot::{LinkReport, Reason, Report, Robot, RobotParams, Source};
@@ -35,8 +35,7 @@ pub(super) struct Arguments {
     /// From URDF to MJCF, give the root a free joint
     #[arg(long)]
     free_joint: bool,
-    /// Apply the caps of physx, unity, jolt, mujoco, unreal or godot
-    #[arg(long)]
+    #[arg(long, help = help_of("engine"))]
     engine: Option<Engine>,
     /// Let a glTF name buffers outside its own folder
     #[arg(long)]
@@ -45,7 +44,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     preview: Option<PathBuf>,
     #[command(flatten)]
-    fit: FitWords,
+    fit: FitOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -64,8 +63,7 @@ struct Row<'a> {
 impl Arguments {
     fn fit(&self, of_link: &str) -> Result<Params> {
         let import = Import::default().outside_files(self.outside_files);
-        let params = self.fit.followed_by(of_link)?.params(self.engine, |mate| import.load(mate))?;
-        Ok(self.engine.into_iter().fold(params, Params::for_engine))
+        self.fit.followed_by(of_link)?.settings(self.engine, |mate| import.load(mate))?.decompose()
     }
 
     fn params(&self) -> Result<RobotParams> {

@@ -1,5 +1,6 @@
 // The caller's meshes and options, as plain data that a worker can be sent.
 
+import { LISTS } from "./options.js";
 import type { Attribute, FractureOptions, Mesh, MeshLike, ThreeAttribute, ThreeGeometry } from "./types.js";
 
 export interface PlainMesh {
@@ -10,15 +11,11 @@ export interface PlainMesh {
 }
 
 export interface Settings {
-  /** The command's flags, each with its value unless it is a switch. */
-  flags: [name: string, value?: string][];
+  /** Each setting's name and value, as the C interface takes them. */
+  texts: [name: string, value: string][];
   mates: PlainMesh[];
 }
 
-/** The options that are lists, with the flag that each entry repeats. */
-const REPEATED = new Map([["sites", "site"], ["fineBoxes", "fine-box"], ["fineSpheres", "fine-sphere"]]);
-const ON_BY_DEFAULT = ["caps", "islands", "colliders"];
-const OFF_BY_DEFAULT = ["keepCavities", "disjoint", "loose", "fewestVertices"];
 /** A blend of two bones' numbers is no bone. */
 const NOT_FOR_PIECES = ["position", "skinIndex", "skinWeight"];
 
@@ -78,18 +75,14 @@ export function plainMesh(given: MeshLike, isWhole: boolean): PlainMesh {
   return { positions, indices, attributes: Object.fromEntries(attributes), materials };
 }
 
-function flagsOf([option, value]: [string, unknown]): Settings["flags"] {
-  const name = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-  const repeated = REPEATED.get(option);
+function textsOf([option, value]: [string, unknown]): Settings["texts"] {
   if (value === undefined || value === null) return [];
-  if (typeof value === "boolean" && ON_BY_DEFAULT.includes(option)) return value ? [] : [[`no-${name}`]];
-  if (typeof value === "boolean" && OFF_BY_DEFAULT.includes(option)) return value ? [[name]] : [];
+  const name = option.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
   // An array's text is its entries with commas between, however they are nested.
-  if (repeated && Array.isArray(value)) return value.map((entry) => [repeated, String(entry)]);
-  return [[name, String(value)]];
+  return (LISTS.includes(name) && Array.isArray(value) ? value : [value]).map((entry) => [name, String(entry)]);
 }
 
 export function settingsOf({ clear = [], ...options }: FractureOptions): Settings {
   if (!Array.isArray(clear)) throw new TypeError("clear: must be an array of meshes");
-  return { flags: Object.entries(options).flatMap(flagsOf), mates: clear.map((mate) => plainMesh(mate, false)) };
+  return { texts: Object.entries(options).flatMap(textsOf), mates: clear.map((mate) => plainMesh(mate, false)) };
 }

@@ -25,9 +25,9 @@ function meshHandle(wasm: Instance, { positions, indices, attributes, materials 
 }
 
 /** Takes the handle of a mesh, and gives that of the result. */
-export function resultHandle(wasm: Instance, mesh: number, { name, flags, mates, planes }: Job): number {
+export function resultHandle(wasm: Instance, mesh: number, { name, texts, mates, planes }: Job): number {
   const options = wasm.call("options_new");
-  flags.forEach(([flag, value]) => wasm.check("options_set", options, flag, value ?? 0));
+  texts.forEach((setting) => wasm.check("options_set", options, ...setting));
   mates.forEach((mate) => wasm.check("options_add_mate", options, meshHandle(wasm, mate)));
   return wasm.make(name, mesh, ...(planes ? [planes, planes.length / 4] : []), options);
 }

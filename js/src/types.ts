@@ -1,5 +1,7 @@
 // What goes in and what comes out.
 
+export type { FractureOptions, Options, SliceOptions } from "./options.js";
+
 export type Point = readonly [number, number, number];
 /** In the order x, y, z, w. */
 export type Quaternion = readonly [number, number, number, number];
@@ -45,82 +47,6 @@ export interface ThreeGeometry {
 }
 
 export type MeshLike = Mesh | ThreeGeometry;
-
-/** The command's flags for the fit. */
-export interface Options {
-  /** How far a hull may reach from the solid. By default "2%". */
-  tolerance?: Length;
-  /** The most parts. This wins over the tolerance. */
-  maxHulls?: number;
-  /** The most vertices in a hull. By default 64. */
-  maxVertices?: number;
-  maxPolygons?: number;
-  maxFaceVertices?: number;
-  maxAspect?: number;
-  /** The kinds of part that are allowed. By default hulls alone. */
-  shapes?: readonly Kind[];
-  effort?: "fast" | "default" | "best";
-  /** "surface" suits terrain, rooms and shells. */
-  method?: "solid" | "surface";
-  thickness?: Length;
-  keepCavities?: boolean;
-  disjoint?: boolean;
-  margin?: Length;
-  /** Gives up exact resting poses and flat faces, for the fewest hulls. */
-  loose?: boolean;
-  /** Fits only what a ball of this radius can touch. */
-  reach?: Length;
-  /** Meshes in the same frame that no hull may enter. */
-  clear?: readonly MeshLike[];
-  fewestVertices?: boolean;
-  fineBoxes?: readonly (readonly [min: Point, max: Point, tolerance: Length])[];
-  fineSpheres?: readonly (readonly [center: Point, radius: number, tolerance: Length])[];
-  engine?: "physx" | "unity" | "jolt" | "mujoco" | "unreal" | "godot";
-  units?: "mm" | "cm" | "m" | "in";
-  alpha?: number;
-  beta?: number;
-  resolution?: number;
-  /** In MiB. By default 2,048. */
-  memoryLimit?: number;
-}
-
-export interface SliceOptions extends Options {
-  /** Whether cuts are closed. By default they are. */
-  caps?: boolean;
-  /** Whether parts that do not touch become pieces of their own. By default they do. */
-  islands?: boolean;
-  /** Whether pieces get hulls. By default they do. */
-  colliders?: boolean;
-  /** The height of bumps on the cut faces. */
-  rough?: Length;
-  roughScale?: Length;
-  /** A piece that is smaller than a cube of this side joins a neighbour. */
-  minSize?: Length;
-  /** The slot of the cut faces, if it is to be one of the mesh's own. */
-  capMaterial?: number;
-  uvScale?: readonly [number, number];
-  uvOffset?: readonly [number, number];
-}
-
-export interface FractureOptions extends SliceOptions {
-  /** By default 20. Islands may add to it. */
-  pieces?: number;
-  seed?: number | bigint;
-  pattern?: "voronoi" | "planes";
-  /** With "planes", the axes that normals may use, such as "xz". */
-  axes?: string;
-  impact?: readonly [point: Point, radius: number];
-  /** The normal of a pane. */
-  glass?: Point;
-  /** The direction of the grain. */
-  wood?: Point;
-  /** A brick's length, height and depth. */
-  bricks?: Point;
-  up?: Point | "x" | "y" | "z";
-  sites?: readonly Point[];
-  /** Only this ball breaks. */
-  within?: readonly [center: Point, radius: number];
-}
 
 /** For work in a worker. */
 export interface Watch {

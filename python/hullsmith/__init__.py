@@ -15,14 +15,15 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
 
 from . import _inputs, _native
-from ._inputs import ExportSettings, HasMesh, Length, MeshLike, Method, PathLike, Point, Settings
+from ._inputs import ExportSettings, HasMesh, Length, MeshLike, Method, PathLike
 from ._reports import RobotReport
 from ._results import Decomposition, Measurement, Piece, Pieces, Primitive
+from ._settings import FractureSettings, Settings, SliceSettings
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -32,12 +33,14 @@ __all__ = [
     "Decomposition",
     "ExportSettings",
     "FileError",
+    "FractureSettings",
     "Measurement",
     "Piece",
     "Pieces",
     "Primitive",
     "RobotReport",
     "Settings",
+    "SliceSettings",
     "decompose",
     "fracture",
     "measure",
@@ -54,14 +57,14 @@ class FileError(OSError, ValueError):
     """A file could not be read or written."""
 
 
-def _checked(mesh: MeshLike, settings: Settings) -> dict[str, object]:
-    options = _inputs.known(settings, Settings.__optional_keys__)
+def _checked(mesh: MeshLike, settings: Settings, names: frozenset[str]) -> dict[str, object]:
+    options = _inputs.known(settings, names)
     if options.get("units") is None and (path := _inputs.path_of(mesh)):
         options["units"] = _native.unit_of(path)
-    mates = settings.get("clear", [])
-    if not isinstance(mates, list | tuple):
+    mates = settings.get("clear")
+    if mates is not None and not isinstance(mates, list | tuple):
         raise TypeError(f"clear: expected a list of meshes, not {type(mates).__name__}")
-    options["clear"] = [_inputs.native(mate, options) for mate in mates]
+    options["clear"] = [_inputs.native(mate, options) for mate in mates or []]
     return options
 
 
@@ -77,69 +80,29 @@ def decompose(mesh: MeshLike, **settings: Unpack[Settings]) -> Decomposition:
     `tolerance` is a number in the mesh's units, or a text such as "2%" of its diagonal, which is the
     default. `max_hulls` wins over it. `Settings` lists the rest.
     """
-    options = _checked(mesh, settings)
+    options = _checked(mesh, settings, Settings.__optional_keys__)
     return Decomposition(_inputs.native(mesh, options).decompose(options), *_origin(mesh, options))
 
 
-def slice(
-    mesh: MeshLike,
-    planes: ArrayLike,
-    *,
-    caps: bool = True,
-    islands: bool = True,
-    colliders: bool = True,
-    rough: Length | None = None,
-    rough_scale: Length | None = None,
-    min_size: Length | None = None,
-    **settings: Unpack[Settings],
-) -> Pieces:
+def slice(mesh: MeshLike, planes: ArrayLike, **settings: Unpack[SliceSettings]) -> Pieces:
     """Cuts a mesh by planes, each given as (nx, ny, nz, d) for the points with n . x = d.
 
-    Cuts are closed unless `caps` is off. Parts that do not touch are pieces of their own unless
-    `islands` is off. Each piece gets hulls, by the settings of `decompose`, unless `colliders` is off.
-    `rough` gives the caps bumps of that height, which are `rough_scale` wide. A piece that is smaller
-    than a cube of `min_size` joins a neighbour.
+    The pieces are closed, and each gets hulls by the settings of `decompose`. `SliceSettings` lists the rest.
     """
-    options = _checked(mesh, settings) | {"caps": caps, "islands": islands, "colliders": colliders}
-    options |= {"rough": rough, "rough_scale": rough_scale, "min_size": min_size}
-    rows = _inputs.table(planes, "planes", 4).tolist()
-    return Pieces(_inputs.native(mesh, options).slice(rows, options), *_origin(mesh, options))
+    options = _checked(mesh, settings, SliceSettings.__optional_keys__)
+    pieces = _inputs.native(mesh, options).slice(_inputs.table(planes, "planes", 4).tolist(), options)
+    return Pieces(pieces, *_origin(mesh, options), settings.get("cap_material"))
 
 
-def fracture(
-    mesh: MeshLike,
-    pieces: int = 20,
-    *,
-    pattern: Literal["voronoi", "planes"] = "voronoi",
-    seed: int = 0,
-    impact: tuple[Point, float] | None = None,
-    glass: Point | None = None,
-    sites: ArrayLike | None = None,
-    wood: Point | None = None,
-    bricks: Point | None = None,
-    up: Point = (0, 1, 0),
-    within: tuple[Point, float] | None = None,
-    caps: bool = True,
-    islands: bool = True,
-    colliders: bool = True,
-    rough: Length | None = None,
-    rough_scale: Length | None = None,
-    min_size: Length | None = None,
-    **settings: Unpack[Settings],
-) -> Pieces:
-    """Breaks a mesh into pieces. Islands may add to their number, and the same seed gives the same ones.
+def fracture(mesh: MeshLike, pieces: int | None = None, **settings: Unpack[FractureSettings]) -> Pieces:
+    """Breaks a mesh into pieces, by default 20. Islands may add to their number.
 
     Voronoi cells are spread evenly, or gathered at an `impact` (point, radius), or laid flat for a pane
-    of `glass` with that normal, or put around your own `sites`. Glass with an impact gets radial and ring
-    cracks. `wood` makes splinters along that grain, and `bricks` (length, height, depth) makes courses
-    along `up`. With `within` (center, radius), only that ball breaks. The rest is as for `slice`.
+    of `glass` with that normal, or put around your own `sites`. `FractureSettings` lists the rest.
     """
-    options = _checked(mesh, settings) | {"caps": caps, "islands": islands, "colliders": colliders}
-    options |= {"rough": rough, "rough_scale": rough_scale, "min_size": min_size}
-    options |= {"pieces": pieces, "pattern": pattern, "seed": seed, "impact": impact, "glass": glass}
-    options |= {"wood": wood, "bricks": bricks, "up": up, "within": within}
-    options["sites"] = None if sites is None else _inputs.points(sites, "sites").tolist()
-    return Pieces(_inputs.native(mesh, options).fracture(options), *_origin(mesh, options))
+    options = _checked(mesh, settings, FractureSettings.__optional_keys__) | {"pieces": pieces}
+    broken = _inputs.native(mesh, options).fracture(options)
+    return Pieces(broken, *_origin(mesh, options), settings.get("cap_material"))
 
 
 def robot(

@@ -25,57 +25,16 @@ class HasMesh(Protocol):
 PathLike: TypeAlias = str | os.PathLike[str]
 MeshLike: TypeAlias = PathLike | tuple[ArrayLike, ArrayLike] | HasMesh
 Length: TypeAlias = float | str
+"""A number in the mesh's units, or a text such as "2%" of its diagonal or "0.1mm"."""
 Point: TypeAlias = Sequence[float] | NDArray[Any]
 Engine: TypeAlias = Literal["physx", "unity", "jolt", "mujoco", "unreal", "godot"]
 Unit: TypeAlias = Literal["mm", "cm", "m", "in"]
 Method: TypeAlias = Literal["solid", "surface"]
-ShapeKind: TypeAlias = Literal["hull", "box", "sphere", "capsule", "cylinder"]
 
 
-class Settings(TypedDict, total=False):
-    """The settings for hulls. A length is a number in the mesh's units, "2%" of its diagonal, or "0.1mm"."""
+class CommonSettings(TypedDict, total=False):
+    """What every job takes besides the library's settings."""
 
-    tolerance: Length
-    """How far a hull may reach from the mesh. By default "2%". Zero asks for an exact partition."""
-    shapes: Sequence[ShapeKind]
-    """A list of the kinds of part that are allowed. By default ["hull"]."""
-    max_hulls: int | None
-    """The most parts of any kind. This is the only cap that can win over the tolerance."""
-    max_vertices: int
-    """The most vertices in a hull. By default 64, or 256 for MuJoCo."""
-    max_polygons: int | None
-    max_face_vertices: int | None
-    method: Method
-    """By default "solid". Terrain, rooms and shells want "surface"."""
-    thickness: Length | None
-    """With "surface", the depth of a body behind the front faces."""
-    keep_cavities: bool
-    effort: Literal["fast", "default", "best"]
-    disjoint: bool
-    margin: Length | None
-    loose: bool
-    """Gives up exact resting poses and exact flat faces, for the fewest hulls."""
-    reach: Length | None
-    """Only what a ball of this radius can touch from outside has to fit."""
-    clear: Sequence[MeshLike]
-    """A list of meshes in the same frame that no hull may enter."""
-    fewest_vertices: bool
-    """Spends what is left of the tolerance on hulls with fewer vertices."""
-    max_aspect: float | None
-    """The most that a hull may reach from its centre, over the least."""
-    fine_boxes: Sequence[tuple[Point, Point, Length]]
-    """Boxes with a finer tolerance, each as (min, max, tolerance)."""
-    fine_spheres: Sequence[tuple[Point, float, Length]]
-    """Spheres with a finer tolerance, each as (center, radius, tolerance)."""
-    engine: Engine | None
-    """Applies that engine's caps, and its names when the result is saved."""
-    units: Unit | None
-    """The mesh's, for lengths such as "0.1mm" and to save in metres. By default what its file says."""
-    alpha: float
-    beta: float
-    resolution: int | None
-    memory_limit: int
-    """In bytes. By default 2 GiB."""
     outside_files: bool
     """Lets a glTF name buffers outside its own folder."""
     threads: int | None

@@ -124,13 +124,21 @@ class Piece:
 class Pieces(_Result[Piece]):
     """The pieces of a slice or a fracture, largest first."""
 
-    def __init__(self, native: _native.Pieces | str, source: str | None, engine: object, units: object = None) -> None:
+    def __init__(
+        self,
+        native: _native.Pieces | str,
+        source: str | None,
+        engine: object,
+        units: object = None,
+        cap_material: str | None = None,
+    ) -> None:
+        self._cap_material = cap_material
         self._native = _native.Pieces(native) if isinstance(native, str) else native
         self._items = [Piece(**fields) for fields in self._native.fields()]
         self._source, self._engine, self._units = source, engine, units
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Pieces, (self._native.stored(), self._source, self._engine, self._units)
+        return Pieces, (self._native.stored(), self._source, self._engine, self._units, self._cap_material)
 
     def __repr__(self) -> str:
         return f"<Pieces: {len(self)}>"
@@ -149,7 +157,8 @@ class Pieces(_Result[Piece]):
         The caps get `cap_color` (red, green and blue from 0 to 1) or `cap_image` (a PNG or JPEG file).
         """
         output, options = self._output(path, settings)
-        self._native.save(output, options | {"cap_color": cap_color, "cap_image": cap_image})
+        options |= {"cap_color": cap_color, "cap_image": cap_image, "cap_material": self._cap_material}
+        self._native.save(output, options)
 
     def save_colliders(self, path: PathLike, **settings: Unpack[ExportSettings]) -> None:
         """Writes the pieces' hulls as .obj, .stl, .glb, .xml (MJCF) or .usda."""

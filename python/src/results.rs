@@ -152,9 +152,10 @@ impl Pieces {
 
     fn save(&self, py: Python, path: PathBuf, settings: Settings) -> PyResult<()> {
         let (pieces, export) = (self.0.clone(), settings.export()?.materials(settings.materials()?));
+        let cap = settings.cap_material()?;
         warn(py, &export.warnings(&path, pieces.iter().map(Piece::mesh)))?;
         run(py, None, move |_| match is_preview(&path) {
-            true => Preview::of_pieces(&*pieces).save(path),
+            true => Preview::of_pieces(&*pieces).cap_material(&cap).save(path),
             false => export.save_pieces(path, &pieces).map(drop),
         })
     }

@@ -104,6 +104,18 @@ def test_pieces_keep_their_materials(tmp_path):
     assert (tmp_path / "pieces.mtl").read_text() == "newmtl inside\nKd 1 0 0\nnewmtl oak\nKd 0.5 0.25 0\n"
 
 
+def test_the_settings_of_pieces_are_the_commands(tmp_path):
+    settings = {"pattern": "planes", "axes": "xz", "uv_scale": (2, 3), "cap_material": "pith", "memory_limit": 64}
+    pieces = pickle.loads(pickle.dumps(hullsmith.fracture(TABLE, 4, **settings)))
+    pieces.save(tmp_path / "ours.json")
+    flags = ["--pattern=planes", "--axes=xz", "--uv-scale=2,3", "--cap-material=pith", "--memory-limit=64"]
+    subprocess.check_call([COMMANDS[0], "fracture", TABLE, "-o", tmp_path / "theirs.json", "--pieces=4", *flags])
+    assert (tmp_path / "ours.json").read_bytes() == (tmp_path / "theirs.json").read_bytes()
+    pieces.save(tmp_path / "pieces.obj", cap_color=(1, 0, 0))
+    assert "newmtl pith\nKd 1 0 0" in (tmp_path / "pieces.mtl").read_text()
+    assert len(hullsmith.fracture((VERTICES, FACES), sites=np.array([[1.0, 1, 1], [3, 1, 1]]))) == 2
+
+
 @pytest.mark.parametrize(
     ("mesh", "settings", "kind", "cause"),
     [
@@ -123,6 +135,8 @@ def test_pieces_keep_their_materials(tmp_path):
         (TABLE, {"tolerance": float("nan")}, ValueError, "tolerance"),
         (TABLE, {"max_hulls": -1}, ValueError, "max_hulls"),
         (TABLE, {"max_hulls": 2.5}, TypeError, "max_hulls"),
+        (TABLE, {"memory_limit": 2**31}, ValueError, "in MiB"),
+        (TABLE, {"fine_boxes": [((0, 0), (1, 1, 1, 1), "1%")]}, ValueError, "fine_boxes: expected 3"),
         (TABLE, {"threads": 10**6}, ValueError, "threads"),
         (TABLE, {"threshold": 0.05}, TypeError, "'threshold'"),
     ],

@@ -3,21 +3,23 @@
 //! Formats that name no fields cannot tell that one is missing. So what version 2 added comes last, and is
 //! read only if the version says that it is there.
 
-use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::de::Error;
 
-use super::{Decomposition, Method, Params};
+use super::{Decomposition, Method};
 use crate::MassProperties;
-use crate::version::{Version, next_field};
+use crate::version::Version;
 
 /// The fields must be listed in the struct's order. Where they are named, those that are not `required` may be
 /// missing, and keep their value in `blank`. Unknown ones are refused, unless there is a name for `others`.
 macro_rules! deserialize {
     ($type:ident, blank: $blank:expr, version_1: [$($old:ident),*], version_2: [$($new:ident),*],
         required: $required:expr, completed: $completed:expr $(, others: $others:ident)?) => {
-        impl<'de> Deserialize<'de> for $type {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                #[derive(Deserialize)]
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                use serde::de::{Error, MapAccess, SeqAccess, Visitor};
+                use crate::version::next_field;
+
+                #[derive(serde::Deserialize)]
                 #[serde(field_identifier)]
                 #[allow(non_camel_case_types, reason = "each is named as its field")]
                 enum Field { version, $($old,)* $($new,)* $(#[serde(other)] $others)? }
@@ -38,7 +40,7 @@ macro_rules! deserialize {
                                 Field::version => { fields.next_value::<Version<2>>()?; "version" }
                                 $(Field::$old => { value.$old = fields.next_value()?; stringify!($old) })*
                                 $(Field::$new => { value.$new = fields.next_value()?; stringify!($new) })*
-                                $(Field::$others => { fields.next_value::<IgnoredAny>()?; "" })?
+                                $(Field::$others => { fields.next_value::<serde::de::IgnoredAny>()?; "" })?
                             };
                             missing.retain(|other| *other != name);
                         }
@@ -65,18 +67,7 @@ macro_rules! deserialize {
         }
     };
 }
-
-deserialize! {
-    Params,
-    blank: Params::default(),
-    version_1: [
-        tolerance, method, thickness, max_hulls, max_vertices, max_polygons, max_face_vertices, keep_cavities,
-        effort, disjoint, margin, regions, alpha, beta, resolution, memory_limit
-    ],
-    version_2: [units, loose, reach, mates, fewest_vertices, max_aspect, shapes],
-    required: [],
-    completed: Ok
-}
+pub(super) use deserialize;
 
 deserialize! {
     Decomposition,

@@ -22,105 +22,89 @@ use crate::solid::{COARSEST_SPACING, Detail};
 use crate::version::Version;
 use crate::{Mesh, Result, ShapeKind};
 
+const GIBIBYTE: u64 = 1 << 30;
 /// Finer voxels cost more than the exact queries that they save.
 const FINEST_SPACING: f64 = 0.008;
 /// A piece's cavities are kept, so its voxels need not show them.
 const COARSEST_PIECE_SPACING: f64 = 0.15;
 
-/// The settings of a decomposition. Most callers need only the tolerance.
-///
-/// ```
-/// use hullsmith::{Length, Params};
-///
-/// let params = Params::default().tolerance(Length::Absolute(0.005)).max_vertices(32);
-/// assert_eq!(params.max_hulls, None);
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[non_exhaustive]
-pub struct Params {
-    version: Version<2>,
-    /// How far any point of a hull may be from the solid. By default 2% of the diagonal. Zero asks for an
-    /// exact partition of a closed mesh.
-    pub tolerance: Length,
-    /// Whether the hulls stand for a solid, as by default, or for a surface.
-    pub method: Method,
-    /// With [`Method::Surface`], the depth of a body behind each hull's front. It is not part of the
-    /// error, and cannot be combined with `disjoint`.
-    pub thickness: Option<Length>,
-    /// The most hulls. This is the only cap that can win over the tolerance.
-    pub max_hulls: Option<usize>,
-    /// The most vertices in a hull, at least 4. By default 64.
-    pub max_vertices: usize,
-    /// The most polygons in a hull, at least 4.
-    pub max_polygons: Option<usize>,
-    /// The most vertices in one polygon, at least 3. Faces within 3° of each other count as one, as
-    /// engines join them.
-    pub max_face_vertices: Option<usize>,
-    /// Whether space that is sealed off from outside stays empty. By default it is filled.
-    pub keep_cavities: bool,
-    /// How long to look for fewer hulls.
-    pub effort: Effort,
-    /// Whether no two hulls may overlap. It costs more hulls.
-    pub disjoint: bool,
-    /// How far the hulls reach beyond the solid at the least. It is not part of the error, and cannot be
-    /// combined with `disjoint`.
-    pub margin: Option<Length>,
-    /// Regions in which a finer tolerance holds.
-    pub regions: Vec<(Region, Length)>,
-    /// The weight of balance, in ranking cuts. By default 0.05.
-    pub alpha: f64,
-    /// The weight of cutting along an axis of revolution, in ranking cuts. By default 0.05.
-    pub beta: f64,
-    /// Voxels along the diagonal, from 8 to 1024. By default it follows from the tolerance.
-    pub resolution: Option<usize>,
-    /// The bytes that the work may need, by an estimate made before it starts. By default 2 GiB.
-    pub memory_limit: u64,
-    /// The mesh's units, which a length in real units needs.
-    pub units: Option<Unit>,
-    /// Whether to give up exact resting poses and exact flat faces, for the fewest hulls.
-    pub loose: bool,
-    /// If given, only what a ball of this radius can touch from outside has to fit.
-    pub reach: Option<Length>,
-    /// Meshes in the same frame that no hull may enter.
-    pub mates: Vec<Mesh>,
-    /// Whether to spend what is left of the tolerance on hulls with fewer vertices.
-    pub fewest_vertices: bool,
-    /// The most that a hull may reach from its centre of mass, over the least; at least 10.
-    pub max_aspect: Option<f64>,
-    /// The kinds of part that are allowed. By default hulls alone. `max_hulls` counts parts of every kind.
-    pub shapes: Vec<ShapeKind>,
+settings! {
+    /// The settings of a decomposition. Most callers need only the tolerance.
+    ///
+    /// ```
+    /// use hullsmith::{Length, Params};
+    ///
+    /// let params = Params::default().tolerance(Length::Absolute(0.005)).max_vertices(32);
+    /// assert_eq!(params.max_hulls, None);
+    /// ```
+    #[derive(Clone, Debug, PartialEq)]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+    #[non_exhaustive]
+    pub struct Params {
+        version: Version<2> = Version => hidden,
+        /// How far any point of a hull may be from the solid. Zero asks for an exact partition.
+        pub tolerance: Length = Length::Relative(0.02),
+        /// Whether the hulls stand for a solid, or for a surface such as terrain, a room or a shell.
+        pub method: Method = Method::Solid,
+        /// With the surface method, the depth of a body behind the front faces.
+        /// It is not part of the error, and cannot be combined with `disjoint`.
+        pub thickness: Option<Length> = None,
+        /// The most parts of any kind. This is the only cap that can win over the tolerance.
+        pub max_hulls: Option<usize> = None,
+        /// The most vertices in a hull, at least 4. The engine MuJoCo raises the default to 256.
+        pub max_vertices: usize = 64,
+        /// The most polygons in a hull, at least 4.
+        pub max_polygons: Option<usize> = None,
+        /// The most vertices in one polygon, at least 3.
+        /// Faces within 3° of each other count as one, as engines join them.
+        pub max_face_vertices: Option<usize> = None,
+        /// Leaves space that is sealed off from outside empty.
+        pub keep_cavities: bool = false,
+        /// How long to look for fewer hulls. For pieces the default is fast.
+        pub effort: Effort = Effort::Default,
+        /// Lets no two hulls overlap. It costs more hulls.
+        pub disjoint: bool = false,
+        /// Grows every hull by this after the fit.
+        /// It is not part of the error, and cannot be combined with `disjoint`.
+        pub margin: Option<Length> = None,
+        /// Regions in which a finer tolerance holds.
+        pub regions: Vec<(Region, Length)> = Vec::new() => hidden,
+        /// The weight of balance, in ranking cuts.
+        pub alpha: f64 = 0.05 => { unit: "WEIGHT" },
+        /// The weight of cutting along an axis of revolution, in ranking cuts.
+        pub beta: f64 = 0.05 => { unit: "WEIGHT" },
+        /// Voxels along the diagonal, from 8 to 1024. Without it, they follow from the tolerance.
+        pub resolution: Option<usize> = None,
+        /// The bytes that the work may need, by an estimate made before it starts.
+        pub memory_limit: u64 = 2 * GIBIBYTE => hidden,
+        /// The mesh's units, which a length such as 0.1mm needs. A glTF or COLLADA file is in metres.
+        pub units: Option<Unit> = None,
+        /// Gives up exact resting poses and exact flat faces, for the fewest hulls.
+        pub loose: bool = false,
+        /// Fits only what a ball of this radius can touch from outside.
+        pub reach: Option<Length> = None => { unit: "RADIUS" },
+        /// Meshes in the same frame that no hull may enter.
+        pub mates: Vec<Mesh> = Vec::new() => hidden,
+        /// Spends what is left of the tolerance on hulls with fewer vertices.
+        pub fewest_vertices: bool = false,
+        /// The most that a hull may reach from its centre of mass, over the least. It is at least 10.
+        pub max_aspect: Option<f64> = None => { unit: "RATIO" },
+        /// The kinds of part that are allowed.
+        pub shapes: Vec<ShapeKind> = vec![ShapeKind::Hull],
+    }
 }
 
-impl Default for Params {
-    fn default() -> Self {
-        Self {
-            version: Version,
-            tolerance: Length::Relative(0.02),
-            method: Method::Solid,
-            thickness: None,
-            max_hulls: None,
-            max_vertices: 64,
-            max_polygons: None,
-            max_face_vertices: None,
-            keep_cavities: false,
-            effort: Effort::Default,
-            disjoint: false,
-            margin: None,
-            regions: Vec::new(),
-            alpha: 0.05,
-            beta: 0.05,
-            resolution: None,
-            memory_limit: 2 << 30,
-            units: None,
-            loose: false,
-            reach: None,
-            mates: Vec::new(),
-            fewest_vertices: false,
-            max_aspect: None,
-            shapes: vec![ShapeKind::Hull],
-        }
-    }
+#[cfg(feature = "serde")]
+super::stored::deserialize! {
+    Params,
+    blank: Params::default(),
+    version_1: [
+        tolerance, method, thickness, max_hulls, max_vertices, max_polygons, max_face_vertices, keep_cavities,
+        effort, disjoint, margin, regions, alpha, beta, resolution, memory_limit
+    ],
+    version_2: [units, loose, reach, mates, fewest_vertices, max_aspect, shapes],
+    required: [],
+    completed: Ok
 }
 
 impl Params {
