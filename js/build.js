@@ -10,7 +10,7 @@ const TARGET = "wasm32-unknown-unknown";
 
 /** @type {(output: string, features?: string) => void} */
 export function buildWasm(output, features = "") {
-  const built = join(resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target"), `wasm${features && "-"}${features}`);
+  const built = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
   const flags = ["--locked", "--lib", "--crate-type=cdylib", "--profile=wasm", `--target=${TARGET}`];
   execFileSync("cargo", ["rustc", ...flags, `--features=${features}`, `--target-dir=${built}`], {
     cwd: join(ROOT, "c"),

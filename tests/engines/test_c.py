@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 
@@ -50,3 +51,20 @@ def test_wrong_calls_fail_and_the_hulls_are_the_commands(prefix, hullsmith, tmp_
     hulls = json.loads((tmp_path / "mug.json").read_text())["hulls"]
     expected = [[along for vertex in hull["vertices"] for along in vertex] for hull in hulls]
     assert [list(map(float.fromhex, line.split())) for line in printed.splitlines()] == expected
+
+
+def test_the_example_in_the_manual_runs(prefix, tmp_path):
+    (code,) = re.findall(r"```c\n(.*?)```", (ROOT / "docs/c.md").read_text(encoding="utf-8"), re.DOTALL)
+    (tmp_path / "manual.c").write_text(f"""
+        #include <stdio.h>
+        #include <hullsmith.h>
+        int main(void) {{
+            const float positions[] = {{0, 0, 0, 1, 0, 0, 0, 1, 0}};
+            const uint32_t indices[] = {{0, 1, 2}};
+            const size_t vertex_count = 3, triangle_count = 1;
+            {code}
+            printf("%zu", hullsmith_result_part_count(result, 0));
+        }}""")
+    found = run("pkg-config", "--cflags", "--libs", prefix / "lib/pkgconfig/hullsmith.pc")
+    run("cc", tmp_path / "manual.c", "-o", tmp_path / "manual", *shlex.split(found), f"-Wl,-rpath,{prefix}/lib")
+    assert run(tmp_path / "manual") == "1"
