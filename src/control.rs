@@ -21,7 +21,7 @@ pub struct Control {
     cancelled: Arc<AtomicBool>,
     /// The bits of an `f32`, which order as the non-negative values do.
     progress: Arc<AtomicU32>,
-    /// Hears of each rise, where there is no second thread to watch from.
+    /// Is called whenever the progress rises, for platforms with no second thread to poll from.
     listener: Option<fn(f32)>,
 }
 

@@ -62,7 +62,7 @@ pub unsafe fn free<T>(handle: *mut T) {
     }
 }
 
-/// Lends rows of numbers, and stores their count. With no rows, or after a failure, they are null and zero.
+/// Returns a pointer to rows of numbers, and stores their count. With no rows, or after a failure, it gives null and zero.
 pub unsafe fn lend<'a, T: 'a, const N: usize>(
     count: *mut usize,
     rows: impl FnOnce() -> Result<&'a [[T; N]]>,

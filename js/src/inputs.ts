@@ -16,10 +16,10 @@ export interface Settings {
   mates: PlainMesh[];
 }
 
-/** A blend of two bones' numbers is no bone. */
+/** Pieces interpolate attributes along cuts, which makes no sense for the indices of bones. */
 const NOT_FOR_PIECES = ["position", "skinIndex", "skinWeight"];
 
-/** Its accessors undo interleaving, halves and normalised integers. */
+/** Reads through the accessors, which decode interleaved arrays, half floats and normalised integers. */
 function unpacked(attribute: ThreeAttribute): Attribute {
   const { count, itemSize } = attribute;
   const getters = [attribute.getX, attribute.getY, attribute.getZ, attribute.getW];
@@ -55,7 +55,7 @@ function wholeNumbers(name: string, values: ArrayLike<number>): Uint32Array {
   return whole;
 }
 
-/** With `isWhole`, it keeps what only pieces need. */
+/** With `isWhole`, the attributes and materials are kept too. Only pieces need them. */
 export function plainMesh(given: MeshLike, isWhole: boolean): PlainMesh {
   const isThree = typeof (given as Partial<ThreeGeometry> | undefined)?.attributes?.position?.getX === "function";
   const mesh = isThree ? fromThree(given as ThreeGeometry, isWhole) : (given as Mesh | undefined);

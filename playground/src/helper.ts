@@ -26,7 +26,7 @@ export class Helper {
     return (await this.#ask({ output })) as Files;
   }
 
-  /** What was asked is then never answered. */
+  /** Requests that are still waiting never get an answer. */
   stop(): void {
     this.#worker.terminate();
   }

@@ -28,7 +28,7 @@ function showProgress(share: number): void {
   document.body.ariaBusy = String(share > 0);
 }
 
-/** What was shown stays, if `act` fails. */
+/** If `act` fails, the page keeps showing the last result. */
 async function reporting(act: () => Promise<void>): Promise<void> {
   find("#message").textContent = "";
   await act().catch((error: Error) => (find("#message").textContent = error.message));
@@ -39,7 +39,7 @@ function tolerance(): string {
   return (find("#share").value = `${Number((10 ** find("#tolerance").valueAsNumber).toPrecision(2))}%`);
 }
 
-/** Newer work ends the older. */
+/** Starting a job cancels the one that is still running. */
 async function fit({ file, seed }: Subject): Promise<void> {
   pending?.helper.stop();
   const helper = new Helper((share) => pending?.helper === helper && showProgress(Math.max(share, 0.02)));

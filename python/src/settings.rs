@@ -109,7 +109,7 @@ impl<'py> Settings<'py> {
         Ok(self.get("cap_material")?.unwrap_or(Cap::default().material))
     }
 
-    /// Those of the input, if it is a file that still exists, and the look of the caps.
+    /// The input's materials, if it is a file that still exists, with the colour or image of the caps.
     pub fn materials(&self) -> PyResult<Materials> {
         let (input, import) = (self.get::<PathBuf>("input")?.filter(|path| path.is_file()), self.import()?);
         let mut materials =

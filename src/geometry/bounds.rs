@@ -75,7 +75,7 @@ impl Bounds {
         (self.min - other.max).sup(&(other.min - self.max)).sup(&Vec3::zeros()).norm()
     }
 
-    /// Zero, or a point near the box if that is so far away that it would lose its form in `f32`.
+    /// Zero, or a point near the box if that is so far away that `f32` could not resolve its shape.
     #[cfg(feature = "formats")]
     pub fn origin_for_f32(&self) -> Vec3 {
         let is_far = self.centre().amax() > 1000.0 * self.diagonal();

@@ -53,7 +53,7 @@ impl HalfSpace {
         self.normal.dot(point) - self.offset
     }
 
-    /// The same for planes that agree to about 0.004, unless they lie across a border between keys.
+    /// A key that planes share if they agree to about 0.004, unless they round to different sides.
     pub fn key(&self) -> [u16; 4] {
         [self.normal.x, self.normal.y, self.normal.z, self.offset]
             .map(|value| (value * 251.0 + 512.37) as u16)

@@ -3,7 +3,7 @@
 
 use super::{HalfSpace, Vec3, area_vector, argmax, to_triangle, unit};
 
-/// Shapes that are not parted by then all but touch.
+/// Shapes that this many steps do not separate are as good as touching.
 const STEPS: usize = 32;
 
 /// A half-space that just holds the convex set, and how far beyond it the triangle lies.

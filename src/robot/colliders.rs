@@ -72,7 +72,7 @@ pub(super) fn sources(
             let own = &model.links[link];
             let has_mesh =
                 shapes(own, source).iter().any(|shape| shape.is_mesh() && meshes.of(shape).is_some());
-            // Whoever trusts the collision shapes wants their primitives kept.
+            // A caller who asks for the collision shapes trusts them, so their primitives are kept.
             let keeps_primitives = from_collisions && source == Source::Visual && !own.collisions.is_empty();
             if has_mesh && !keeps_primitives {
                 sources[link] = source;
@@ -101,7 +101,7 @@ pub(super) fn inverse(frame: &Matrix4<f64>) -> Matrix4<f64> {
     frame.try_inverse().unwrap_or_else(Matrix4::identity)
 }
 
-/// What tells one shape from another, up to rounding.
+/// A key that is equal for shapes that are the same up to rounding.
 fn identity(shape: &Shape, into_frame: &Matrix4<f64>) -> (String, Vec<i64>) {
     let geometry = match &shape.geometry {
         Geometry::File(path) => format!("{path:?}"),
@@ -165,7 +165,7 @@ impl Colliders {
             .zip(users)
             .filter(|(_, (link, _))| sources[*link] != Source::Kept)
             .collect();
-        // The largest start first, so that none of them is left to finish alone.
+        // The largest parts start first, so that no thread is left with a long job at the end.
         jobs.sort_by_key(|(part, _)| std::cmp::Reverse(part.mesh.triangles().len()));
         let (count, done) = (jobs.len(), AtomicUsize::new(0));
         let outcomes = jobs.into_par_iter().with_max_len(1).map(|(part, (link, diagonal))| {

@@ -12,7 +12,7 @@ use crate::io::{Fault, extension};
 
 pub(super) struct Description {
     pub files: Files,
-    /// With what its includes stand for in their place.
+    /// Each include is replaced by the content of its file.
     pub top: Element,
     pub model: Model,
     pub format: Format,

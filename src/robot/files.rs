@@ -109,7 +109,7 @@ impl<'a> Edits<'a> {
             let mut done = file.content.start;
             edited = String::new();
             for (span, text) in changes {
-                // A change within what another has removed is void.
+                // An edit inside a span that another edit removed is dropped.
                 if span.start >= done {
                     edited.extend([&file.text[done..span.start], &text]);
                     done = span.end;

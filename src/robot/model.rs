@@ -128,7 +128,7 @@ impl Model {
         self.poses(|_| Pose::identity())
     }
 
-    /// The jointed links on the way from one link to another; `None` if the two are of separate things.
+    /// The jointed links on the way from one link to another, or `None` if they belong to separate objects.
     pub fn joints_between(&self, mut first: usize, mut second: usize) -> Option<usize> {
         let (mut count, is_with_top) = (0, first.min(second) == 0);
         while first != second {

@@ -47,7 +47,7 @@ impl Finder {
 
     fn candidates(&self, name: &str) -> Vec<PathBuf> {
         let Some((package, rest)) = in_package(name) else {
-            // Many files count from the top of their package, and not from their own folder.
+            // Many robots give paths relative to their package, and not to their own folder.
             let starts = self.starts.iter().map(PathBuf::as_path).chain(self.starts[0].parent());
             return starts.map(|start| start.join(name.strip_prefix("file://").unwrap_or(name))).collect();
         };

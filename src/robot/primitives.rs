@@ -19,7 +19,7 @@ pub(super) enum Primitive {
 }
 
 impl Primitive {
-    /// `None` if it has no volume, as a placeholder has not.
+    /// `None` if it has no volume, which marks a placeholder.
     pub fn hull(&self) -> Option<Hull> {
         let points: Vec<Vec3> = match *self {
             Self::Box { half_sides } => {

@@ -66,7 +66,7 @@ impl Convex {
         self.planes.iter().any(|plane| points.iter().all(|point| plane.height(point) > 0.0))
     }
 
-    /// The ends of what lies within this hull of each edge.
+    /// Clips each edge to this hull, and gives the ends of what is left.
     fn clipped(&self, points: &[Vec3], edges: &[[u32; 2]]) -> impl Iterator<Item = Vec3> {
         edges.iter().filter_map(|edge| self.clip(edge.map(|end| points[end as usize]))).flatten()
     }

@@ -76,7 +76,7 @@ fn errors_and_margins(scene: &Scene, pair: [usize; 2]) -> ([f64; 2], f64) {
     )
 }
 
-/// A distance that the meshes keep, and that is most of their true one; `None` if they touch.
+/// A close lower bound on the distance between the meshes, or `None` if they touch.
 fn gap(scene: &Scene, pair: [usize; 2], poses: &[Pose]) -> Option<f64> {
     let ([first, second], margins) = errors_and_margins(scene, pair);
     // The colliders touch, so the meshes are no farther apart than this, unless one is within the other.

@@ -14,7 +14,7 @@ use crate::solid::Solid;
 
 /// Meshes that come this near each other, in metres, count as touching.
 pub(super) const TOUCH: f64 = 0.001;
-/// A link that lies within another does so with far more than one in so many of its vertices.
+/// The vertices that are tested. A link that lies within another has many of its vertices inside, so few are needed.
 const SAMPLED_VERTICES: usize = 2000;
 
 pub(crate) struct Scene {
@@ -53,7 +53,7 @@ impl Scene {
         })
     }
 
-    /// For every two hulls of the pair that overlap, the corners of that, in the first link's frame.
+    /// For every two hulls of the pair that overlap, the corners of the overlap, in the first link's frame.
     pub(super) fn overlaps(
         &self,
         [first, second]: [usize; 2],

@@ -1,4 +1,4 @@
-//! Puts what each `<include>` stands for in its place.
+//! Replaces each `<include>` by the content of its file.
 
 use std::path::Path;
 

@@ -193,7 +193,7 @@ fn shape(element: &Element, robot: &Element, finder: &Finder) -> Result<Option<S
     }))
 }
 
-/// A visual's own colour, or that of the robot's material of its name. A bad one counts as none.
+/// A visual's own colour, or that of the robot's material of its name. A bad colour is ignored.
 fn color(visual: &Element, robot: &Element) -> Option<[f64; 4]> {
     let own = visual.child("material")?;
     let named = robot.all("material").filter(|material| material.get("name") == own.get("name"));
