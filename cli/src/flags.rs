@@ -73,7 +73,7 @@ fn summary(setting: &Setting) -> String {
     let line = setting.help[0].trim_end_matches('.');
     match setting.kind {
         Kind::Word(words) | Kind::Words(words) => format!("{line} [{}]", words.join(", ")),
-        _ if setting.is_on() => format!("Turns this off: {line}"),
+        _ if setting.is_on() => format!("Do not {}", line.to_lowercase()),
         _ if setting.is_list => format!("{line}; may be repeated"),
         _ => line.into(),
     }

@@ -3,48 +3,48 @@
 import type { Length, MeshLike, Point } from "./types.js";
 
 export interface Options {
-  /** How far any point of a hull may be from the solid. Zero asks for an exact partition. The default is 2%. */
+  /** How far any point of a hull may be from the solid. Zero asks for an exact partition. The default is `2%`. */
   tolerance?: Length;
   /** Whether the hulls stand for a solid, or for a surface such as terrain, a room or a shell.
-   * The default is solid. */
+   * The default is `solid`. */
   method?: "solid" | "surface";
   /** With the surface method, the depth of a body behind the front faces.
    * It is not part of the error, and cannot be combined with `disjoint`. */
   thickness?: Length;
   /** The most parts of any kind. This is the only cap that can win over the tolerance. */
   maxHulls?: number;
-  /** The most vertices in a hull, at least 4. The engine MuJoCo raises the default to 256. The default is 64. */
+  /** The most vertices in a hull, at least 4. The engine MuJoCo raises the default to 256. The default is `64`. */
   maxVertices?: number;
   /** The most polygons in a hull, at least 4. */
   maxPolygons?: number;
   /** The most vertices in one polygon, at least 3.
    * Faces within 3° of each other count as one, as engines join them. */
   maxFaceVertices?: number;
-  /** Leaves space that is sealed off from outside empty. The default is false. */
+  /** Leaves space that is sealed off from outside empty. The default is `false`. */
   keepCavities?: boolean;
-  /** How long to look for fewer hulls. For pieces the default is fast. The default is default. */
+  /** How long to look for fewer hulls. Pieces get fast effort unless this is given. The default is `default`. */
   effort?: "fast" | "default" | "best";
-  /** Lets no two hulls overlap. It costs more hulls. The default is false. */
+  /** Lets no two hulls overlap. It costs more hulls. The default is `false`. */
   disjoint?: boolean;
   /** Grows every hull by this after the fit. It is not part of the error, and cannot be combined with `disjoint`. */
   margin?: Length;
-  /** The weight of balance, in ranking cuts. The default is 0.05. */
+  /** The weight of balance, in ranking cuts. The default is `0.05`. */
   alpha?: number;
-  /** The weight of cutting along an axis of revolution, in ranking cuts. The default is 0.05. */
+  /** The weight of cutting along an axis of revolution, in ranking cuts. The default is `0.05`. */
   beta?: number;
   /** Voxels along the diagonal, from 8 to 1024. Without it, they follow from the tolerance. */
   resolution?: number;
   /** The mesh's units, which a length such as 0.1mm needs. A glTF or COLLADA file is in metres. */
   units?: "mm" | "cm" | "m" | "in";
-  /** Gives up exact resting poses and exact flat faces, for the fewest hulls. The default is false. */
+  /** Gives up exact resting poses and exact flat faces, for the fewest hulls. The default is `false`. */
   loose?: boolean;
   /** Fits only what a ball of this radius can touch from outside. */
   reach?: Length;
-  /** Spends what is left of the tolerance on hulls with fewer vertices. The default is false. */
+  /** Spends what is left of the tolerance on hulls with fewer vertices. The default is `false`. */
   fewestVertices?: boolean;
   /** The most that a hull may reach from its centre of mass, over the least. It is at least 10. */
   maxAspect?: number;
-  /** The kinds of part that are allowed. The default is hull. */
+  /** The kinds of part that are allowed. The default is `hull`. */
   shapes?: ReadonlyArray<"hull" | "box" | "sphere" | "capsule" | "cylinder">;
   /** Applies that engine's caps on a hull, and its names in the files that are written. */
   engine?: "physx" | "unity" | "jolt" | "mujoco" | "unreal" | "godot";
@@ -54,37 +54,37 @@ export interface Options {
   fineBoxes?: ReadonlyArray<readonly [min: Point, max: Point, tolerance: Length]>;
   /** Spheres in which a finer tolerance holds. */
   fineSpheres?: ReadonlyArray<readonly [center: Point, radius: number, tolerance: Length]>;
-  /** Work that is estimated to need more MiB of memory than this is refused. The default is 2048. */
+  /** Work that is estimated to need more MiB of memory than this is refused. The default is `2048`. */
   memoryLimit?: number;
 }
 
 export interface SliceOptions extends Options {
-  /** Closes the cuts with caps. The default is true. */
+  /** Close the cuts with caps. The default is `true`. */
   caps?: boolean;
-  /** Makes parts that do not touch into pieces of their own. The default is true. */
+  /** Make parts that do not touch into pieces of their own. The default is `true`. */
   islands?: boolean;
-  /** Gives each piece its hulls. The default is true. */
+  /** Give each piece its hulls. The default is `true`. */
   colliders?: boolean;
   /** The material of the caps. */
   capMaterial?: number;
-  /** The caps' texture coordinates per unit of length. The default is 1,1. */
+  /** The caps' texture coordinates per unit of length. The default is `1,1`. */
   uvScale?: readonly [number, number];
-  /** What is added to the caps' texture coordinates. The default is 0,0. */
+  /** What is added to the caps' texture coordinates. The default is `0,0`. */
   uvOffset?: readonly [number, number];
   /** Makes the caps rough, as of stone, with bumps of this height. */
   rough?: Length;
-  /** The width of a rough cap's bumps. The default is 4%. */
+  /** The width of a rough cap's bumps. The default is `4%`. */
   roughScale?: Length;
   /** A piece that is smaller than a cube of this side joins a neighbour. */
   minSize?: Length;
 }
 
 export interface FractureOptions extends SliceOptions {
-  /** The number of pieces. Islands may add to it. The default is 20. */
+  /** The number of pieces. Islands may add to it. The default is `20`. */
   pieces?: number;
-  /** Whether the mesh breaks into Voronoi cells, or along random planes. The default is voronoi. */
+  /** Whether the mesh breaks into Voronoi cells, or along random planes. The default is `voronoi`. */
   pattern?: "voronoi" | "planes";
-  /** The same seed gives the same pieces. The default is 0. */
+  /** The same seed gives the same pieces. The default is `0`. */
   seed?: number | bigint;
   /** With planes, the axes that their normals may use, such as xz. */
   axes?: string;
@@ -96,7 +96,7 @@ export interface FractureOptions extends SliceOptions {
   wood?: Point;
   /** Makes bricks of this length, height and depth, in courses along the upward direction. */
   bricks?: Point;
-  /** The model's upward direction: an axis such as z or -y, or three numbers. The default is 0,1,0. */
+  /** The model's upward direction: an axis such as z or -y, or three numbers. The default is `0,1,0`. */
   up?: "x" | "y" | "z" | "-x" | "-y" | "-z" | Point;
   /** Voronoi sites of your own. */
   sites?: ReadonlyArray<Point>;

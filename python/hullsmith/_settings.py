@@ -8,48 +8,48 @@ from ._inputs import CommonSettings, Length, MeshLike, Point
 
 class Settings(CommonSettings, total=False):
     tolerance: Length | None
-    """How far any point of a hull may be from the solid. Zero asks for an exact partition. The default is 2%."""
+    """How far any point of a hull may be from the solid. Zero asks for an exact partition. The default is `2%`."""
     method: Literal["solid", "surface"] | None
     """Whether the hulls stand for a solid, or for a surface such as terrain, a room or a shell.
-    The default is solid."""
+    The default is `solid`."""
     thickness: Length | None
     """With the surface method, the depth of a body behind the front faces.
     It is not part of the error, and cannot be combined with `disjoint`."""
     max_hulls: int | None
     """The most parts of any kind. This is the only cap that can win over the tolerance."""
     max_vertices: int | None
-    """The most vertices in a hull, at least 4. The engine MuJoCo raises the default to 256. The default is 64."""
+    """The most vertices in a hull, at least 4. The engine MuJoCo raises the default to 256. The default is `64`."""
     max_polygons: int | None
     """The most polygons in a hull, at least 4."""
     max_face_vertices: int | None
     """The most vertices in one polygon, at least 3.
     Faces within 3° of each other count as one, as engines join them."""
     keep_cavities: bool | None
-    """Leaves space that is sealed off from outside empty. The default is false."""
+    """Leaves space that is sealed off from outside empty. The default is `false`."""
     effort: Literal["fast", "default", "best"] | None
-    """How long to look for fewer hulls. For pieces the default is fast. The default is default."""
+    """How long to look for fewer hulls. Pieces get fast effort unless this is given. The default is `default`."""
     disjoint: bool | None
-    """Lets no two hulls overlap. It costs more hulls. The default is false."""
+    """Lets no two hulls overlap. It costs more hulls. The default is `false`."""
     margin: Length | None
     """Grows every hull by this after the fit. It is not part of the error, and cannot be combined with `disjoint`."""
     alpha: float | None
-    """The weight of balance, in ranking cuts. The default is 0.05."""
+    """The weight of balance, in ranking cuts. The default is `0.05`."""
     beta: float | None
-    """The weight of cutting along an axis of revolution, in ranking cuts. The default is 0.05."""
+    """The weight of cutting along an axis of revolution, in ranking cuts. The default is `0.05`."""
     resolution: int | None
     """Voxels along the diagonal, from 8 to 1024. Without it, they follow from the tolerance."""
     units: Literal["mm", "cm", "m", "in"] | None
     """The mesh's units, which a length such as 0.1mm needs. A glTF or COLLADA file is in metres."""
     loose: bool | None
-    """Gives up exact resting poses and exact flat faces, for the fewest hulls. The default is false."""
+    """Gives up exact resting poses and exact flat faces, for the fewest hulls. The default is `false`."""
     reach: Length | None
     """Fits only what a ball of this radius can touch from outside."""
     fewest_vertices: bool | None
-    """Spends what is left of the tolerance on hulls with fewer vertices. The default is false."""
+    """Spends what is left of the tolerance on hulls with fewer vertices. The default is `false`."""
     max_aspect: float | None
     """The most that a hull may reach from its centre of mass, over the least. It is at least 10."""
     shapes: Sequence[Literal["hull", "box", "sphere", "capsule", "cylinder"]] | None
-    """The kinds of part that are allowed. The default is hull."""
+    """The kinds of part that are allowed. The default is `hull`."""
     engine: Literal["physx", "unity", "jolt", "mujoco", "unreal", "godot"] | None
     """Applies that engine's caps on a hull, and its names in the files that are written."""
     clear: Sequence[MeshLike] | None
@@ -59,35 +59,35 @@ class Settings(CommonSettings, total=False):
     fine_spheres: Sequence[tuple[Point, float, Length]] | None
     """Spheres in which a finer tolerance holds."""
     memory_limit: int | None
-    """Work that is estimated to need more MiB of memory than this is refused. The default is 2048."""
+    """Work that is estimated to need more MiB of memory than this is refused. The default is `2048`."""
 
 
 class SliceSettings(Settings, total=False):
     caps: bool | None
-    """Closes the cuts with caps. The default is true."""
+    """Close the cuts with caps. The default is `true`."""
     islands: bool | None
-    """Makes parts that do not touch into pieces of their own. The default is true."""
+    """Make parts that do not touch into pieces of their own. The default is `true`."""
     colliders: bool | None
-    """Gives each piece its hulls. The default is true."""
+    """Give each piece its hulls. The default is `true`."""
     cap_material: str | None
     """The material of the caps."""
     uv_scale: Point | None
-    """The caps' texture coordinates per unit of length. The default is 1,1."""
+    """The caps' texture coordinates per unit of length. The default is `1,1`."""
     uv_offset: Point | None
-    """What is added to the caps' texture coordinates. The default is 0,0."""
+    """What is added to the caps' texture coordinates. The default is `0,0`."""
     rough: Length | None
     """Makes the caps rough, as of stone, with bumps of this height."""
     rough_scale: Length | None
-    """The width of a rough cap's bumps. The default is 4%."""
+    """The width of a rough cap's bumps. The default is `4%`."""
     min_size: Length | None
     """A piece that is smaller than a cube of this side joins a neighbour."""
 
 
 class FractureSettings(SliceSettings, total=False):
     pattern: Literal["voronoi", "planes"] | None
-    """Whether the mesh breaks into Voronoi cells, or along random planes. The default is voronoi."""
+    """Whether the mesh breaks into Voronoi cells, or along random planes. The default is `voronoi`."""
     seed: int | None
-    """The same seed gives the same pieces. The default is 0."""
+    """The same seed gives the same pieces. The default is `0`."""
     axes: str | None
     """With planes, the axes that their normals may use, such as xz."""
     impact: tuple[Point, float] | None
@@ -99,7 +99,7 @@ class FractureSettings(SliceSettings, total=False):
     bricks: Point | None
     """Makes bricks of this length, height and depth, in courses along the upward direction."""
     up: Literal["x", "y", "z", "-x", "-y", "-z"] | Point | None
-    """The model's upward direction: an axis such as z or -y, or three numbers. The default is 0,1,0."""
+    """The model's upward direction: an axis such as z or -y, or three numbers. The default is `0,1,0`."""
     sites: Sequence[Point] | Point | None
     """Voronoi sites of your own."""
     within: tuple[Point, float] | None

@@ -6,11 +6,11 @@ use crate::{Cap, Length, Result, Roughness, SliceParams};
 
 settings! {
     pub(super) struct Cuts {
-        /// Closes the cuts with caps.
+        /// Close the cuts with caps.
         caps: bool = true,
-        /// Makes parts that do not touch into pieces of their own.
+        /// Make parts that do not touch into pieces of their own.
         islands: bool = true,
-        /// Gives each piece its hulls.
+        /// Give each piece its hulls.
         colliders: bool = true,
         /// The material of the caps.
         cap_material: Material = Material(Cap::default().material),

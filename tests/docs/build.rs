@@ -29,7 +29,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 },
                 _ => continue,
             };
-            writeln!(tests, "#[test]\nfn {name}_{index}() -> Outcome {{\nlet _folder = enter()?;\n{body}\nOk(())\n}}")?;
+            writeln!(
+                tests,
+                "#[test]\nfn {name}_{index}() -> Outcome {{\nlet _folder = enter({block:?})?;\n{body}\nOk(())\n}}"
+            )?;
         }
     }
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("blocks.rs"), tests)?)

@@ -43,7 +43,7 @@ impl Scene {
 }
 
 /// Goes into a fresh folder with the files that the examples read. The tests take turns, as a process has one folder.
-fn enter() -> Outcome<MutexGuard<'static, ()>> {
+fn enter(example: &str) -> Outcome<MutexGuard<'static, ()>> {
     static TURN: Mutex<()> = Mutex::new(());
     let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
@@ -56,15 +56,26 @@ fn enter() -> Outcome<MutexGuard<'static, ()>> {
     env::set_current_dir(folder)?;
     fs::copy("data/mug.obj", "mug.obj")?;
     fs::copy(root.join("docs/mug.png"), "pine.png")?;
-    for name in ["assets/a.stl", "bracket.stl", "cart.obj", "crate.glb", "gear.stl", "level.glb", "link.stl", "part.stl"] {
+    for name in [
+        "assets/a.stl",
+        "bracket.stl",
+        "cart.obj",
+        "crate.glb",
+        "gear.stl",
+        "level.glb",
+        "link.stl",
+        "part.stl",
+    ] {
         save_cube(name, 0.0)?;
     }
     for mate in ["key.stl", "shaft.stl"] {
         save_cube(mate, 10.1)?;
     }
-    let arm = Robot::fit("examples/arm/urdf/arm.urdf", &RobotParams::default().samples(0))?;
-    for name in ["arm.urdf", "scene.xml"] {
-        arm.save(name)?;
+    if example.contains("robot") {
+        let arm = Robot::fit("examples/arm/urdf/arm.urdf", &RobotParams::default().samples(0))?;
+        for name in ["arm.urdf", "scene.xml"] {
+            arm.save(name)?;
+        }
     }
     Ok(turn)
 }

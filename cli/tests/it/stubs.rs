@@ -16,7 +16,7 @@ fn assert_current(path: &str, generated: &str) {
 
 fn help(setting: &Setting) -> Vec<String> {
     let is_shown = |_: &&String| setting.kind != Kind::Material;
-    let default = setting.default.iter().filter(is_shown).map(|text| format!("The default is {text}."));
+    let default = setting.default.iter().filter(is_shown).map(|text| format!("The default is `{text}`."));
     let mut lines: Vec<String> = setting.help.iter().map(|line| line.to_string()).chain(default).collect();
     if lines.iter().map(|line| line.len() + 1).sum::<usize>() < 110 {
         lines = vec![lines.join(" ")];

@@ -60,7 +60,7 @@ settings! {
         pub max_face_vertices: Option<usize> = None,
         /// Leaves space that is sealed off from outside empty.
         pub keep_cavities: bool = false,
-        /// How long to look for fewer hulls. For pieces the default is fast.
+        /// How long to look for fewer hulls. Pieces get fast effort unless this is given.
         pub effort: Effort = Effort::Default,
         /// Lets no two hulls overlap. It costs more hulls.
         pub disjoint: bool = false,
