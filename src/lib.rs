@@ -28,6 +28,8 @@
 //! | `serde` | Stored forms of settings and results | yes |
 //! | `formats` | Reading and writing files, and previews | yes |
 //! | `robots` | Colliders for whole robots, from URDF and MJCF | yes |
+//! | `fbx` | Reading FBX | no |
+//! | `draco`, `meshopt` | Reading glTF that is compressed in these ways | no |
 //! | `parry-0_31` | Shapes for parry 0.31 | yes |
 //! | `rapier-0_36` | Colliders for rapier 0.36 | yes |
 

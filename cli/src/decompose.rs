@@ -13,7 +13,7 @@ use hullsmith::{Error, Preview, Result};
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// An OBJ, OFF, STL, PLY, COLLADA, glTF or GLB file, or a folder of them
+    /// An OBJ, OFF, STL, PLY, COLLADA, FBX, glTF or GLB file, or a folder of them
     input: PathBuf,
     /// Where to write the hulls: .obj, .stl, .json, .glb, .xml (MJCF), .urdf or .usda, or a folder for a folder
     #[arg(short, long, value_name = "PATH")]

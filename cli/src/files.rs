@@ -56,7 +56,7 @@ pub(super) struct Units {
     scale: f64,
     #[arg(long, help = help_of("units"), value_name = "UNIT")]
     units: Option<Unit>,
-    /// Let a glTF name buffers outside its own folder
+    /// Let a model name buffers and images outside its own folder
     #[arg(long)]
     outside_files: bool,
 }

@@ -10,7 +10,7 @@ use hullsmith::{MeshInfo, Result};
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// OBJ, OFF, STL, PLY, COLLADA, glTF or GLB files
+    /// OBJ, OFF, STL, PLY, COLLADA, FBX, glTF or GLB files
     #[arg(required = true)]
     meshes: Vec<PathBuf>,
     #[command(flatten)]

@@ -18,7 +18,7 @@ use hullsmith::{
 
 #[derive(Args)]
 pub(super) struct Common {
-    /// An OBJ, OFF, STL, PLY, COLLADA, glTF or GLB file
+    /// An OBJ, OFF, STL, PLY, COLLADA, FBX, glTF or GLB file
     pub mesh: PathBuf,
     /// Where to write the pieces: .obj, .glb or .json
     #[arg(short, long, value_name = "FILE")]

@@ -37,7 +37,7 @@ pub(super) struct Arguments {
     free_joint: bool,
     #[arg(long, help = help_of("engine"))]
     engine: Option<Engine>,
-    /// Let a glTF name buffers outside its own folder
+    /// Let a model name buffers and images outside its own folder
     #[arg(long)]
     outside_files: bool,
     /// Draw the robot at rest as .png, or as an .html page that works offline

@@ -36,7 +36,7 @@ class CommonSettings(TypedDict, total=False):
     """What every job takes besides the library's settings."""
 
     outside_files: bool
-    """Lets a glTF name buffers outside its own folder."""
+    """Lets a model name buffers and images outside its own folder."""
     threads: int | None
     """By default one for each core."""
 

@@ -2,6 +2,8 @@
 
 use hullsmith::{Attribute, Error, Mesh};
 
+use crate::compressed::PACKED;
+use crate::fbx::RIG;
 use crate::oracle::assert_close;
 
 pub fn load(name: &str, bytes: impl AsRef<[u8]>) -> hullsmith::Result<Mesh> {
@@ -175,14 +177,8 @@ fn a_bad_file_names_its_line_and_cause() {
         ("a.obj", "\0".repeat(80), Some(1), "binary data is not"),
         ("a.off", "OFF\n4 1 0\n0 0\n1 0 0\n1 1 0\n0 1 0\n4 3 0 1 2\n".into(), Some(3), "three coordinates"),
         ("a.ply", format!("ply\nformat ascii 1.0\n{PLY_HEADER}0 0 0\n"), Some(10), "vertex 2 of 4"),
-        (
-            "a.gltf",
-            scene(r#""extensionsRequired":["KHR_draco_mesh_compression"],"#, r#""componentType":5126"#),
-            None,
-            "KHR_draco",
-        ),
         ("a.gltf", scene("", r#""componentType":5126"#).replace("[1]", "[0]"), None, "own ancestor"),
-        ("a.fbx", String::new(), None, "extension"),
+        ("a.max", String::new(), None, "extension"),
     ];
     for (name, text, expected_line, expected_cause) in cases {
         let Err(Error::BadFile { path, line, cause, .. }) = load(name, &text) else {
@@ -198,7 +194,8 @@ fn a_bad_file_names_its_line_and_cause() {
 #[test]
 fn damaged_files_are_read_or_refused_by_name() {
     let mut rng = fastrand::Rng::with_seed(0);
-    for (name, bytes) in squares() {
+    let packed = PACKED.map(|(name, bytes)| (name, bytes.to_vec()));
+    for (name, bytes) in squares().into_iter().chain(packed).chain([("rig.fbx", RIG.to_vec())]) {
         for round in 0..200 {
             let mut bytes = bytes.clone();
             let at = rng.usize(..bytes.len());

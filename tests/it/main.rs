@@ -12,11 +12,15 @@ mod collapse;
 mod combinations;
 #[cfg(feature = "cli")]
 mod command;
+#[cfg(feature = "formats")]
+mod compressed;
 mod contact;
 mod controls;
 mod destruct;
 #[cfg(feature = "cli")]
 mod exports;
+#[cfg(feature = "formats")]
+mod fbx;
 #[cfg(feature = "formats")]
 mod files;
 #[cfg(feature = "formats")]

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use nalgebra::Matrix4;
 use rustc_hash::FxHashMap;
 
-use crate::geometry::{DisjointSets, Vec3, area_vector, tangents, unit};
+use super::polygon::triangulate;
+use crate::geometry::{DisjointSets, Vec3, unit};
 use crate::io::fault::Fault;
 use crate::io::normals;
 use crate::mesh::{Channel, check_count};
@@ -14,7 +16,29 @@ use crate::{Attribute, Hull, Mesh};
 const MAX_CORNERS: usize = 100_000;
 
 /// The most indices, or vertices where they are more, in a scene with its instances: 20 million triangles.
-pub(super) const MOST_CORNERS: u64 = 60_000_000;
+const MOST_CORNERS: u64 = 60_000_000;
+
+/// The corners that each step counts as besides, as even an empty node takes time and a name.
+const STEP_COST: u64 = 64;
+
+/// The corners of a scene so far. A small file can show one mesh a great many times.
+#[derive(Default)]
+pub(super) struct Budget(u64);
+
+impl Budget {
+    /// Counts one step that gives this many `corners`.
+    pub fn spend(&mut self, corners: usize) -> Result<(), Fault> {
+        self.add(corners as u64 + STEP_COST)
+    }
+
+    pub fn add(&mut self, corners: u64) -> Result<(), Fault> {
+        self.0 = self.0.saturating_add(corners);
+        if self.0 > MOST_CORNERS {
+            return Err(Fault::new(format!("the scene has over {MOST_CORNERS} corners, with its instances")));
+        }
+        Ok(())
+    }
+}
 
 /// Each instance copies its name, so a name's length is limited too.
 const MAX_NAME: usize = 256;
@@ -60,17 +84,47 @@ impl Builder {
 
     /// Sets `attribute` from the vertex `first` on. Vertices that never get it are white or zero.
     pub fn set_rows<const N: usize>(&mut self, attribute: &Attribute, first: usize, rows: &[[f64; N]]) {
-        if !self.channels.iter().any(|channel| channel.attribute == *attribute) {
-            self.channels.push(Channel { attribute: attribute.clone(), width: N, values: Vec::new() });
+        let values = rows.as_flattened().iter().map(|&value| value as f32);
+        self.values_before(attribute, N, first)
+            .extend(values.map(|value| if value.is_finite() { value } else { 0.0 }));
+    }
+
+    /// The values of `attribute`, cut or filled up so that those of `vertex` come next.
+    fn values_before(&mut self, attribute: &Attribute, width: usize, vertex: usize) -> &mut Vec<f32> {
+        let index =
+            self.channels.iter().position(|channel| channel.attribute == *attribute).unwrap_or_else(|| {
+                self.channels.push(Channel { attribute: attribute.clone(), width, values: Vec::new() });
+                self.channels.len() - 1
+            });
+        let values = &mut self.channels[index].values;
+        values.resize(vertex * width, blank(attribute));
+        values
+    }
+
+    /// What a copy of it counts as against a [`Budget`].
+    pub fn corners(&self) -> usize {
+        self.positions.len().max(3 * self.triangles.len())
+    }
+
+    /// Adds a copy of the vertices and triangles of `part`. A mirrored copy still faces outward.
+    pub fn add_instance(&mut self, part: &Self, transform: &Matrix4<f64>) {
+        let (first, linear) = (self.positions.len(), transform.fixed_view::<3, 3>(0, 0).into_owned());
+        let moved = |&position: &[f64; 3]| <[f64; 3]>::from(transform.transform_point(&position.into()));
+        self.positions.extend(part.positions.iter().map(moved));
+        let is_mirror = linear.determinant() < 0.0;
+        for triangle in &part.triangles {
+            let [a, b, c] = triangle.map(|corner| first as u32 + corner);
+            self.triangles.push(if is_mirror { [a, c, b] } else { [a, b, c] });
         }
-        for channel in self.channels.iter_mut().filter(|channel| channel.attribute == *attribute) {
-            channel.values.resize(first * N, blank(attribute));
-            channel.values.extend(
-                rows.as_flattened()
-                    .iter()
-                    .map(|&value| value as f32)
-                    .map(|value| if value.is_finite() { value } else { 0.0 }),
-            );
+        let for_normals = linear.try_inverse().unwrap_or(linear).transpose();
+        let turned =
+            |normal: &[f32; 3]| <[f64; 3]>::from(unit(for_normals * Vec3::from(normal.map(f64::from))));
+        for Channel { attribute, width, values } in &part.channels {
+            if *attribute == Attribute::Normal {
+                self.set_rows(attribute, first, &values.as_chunks().0.iter().map(turned).collect::<Vec<_>>());
+            } else {
+                self.values_before(attribute, *width, first).extend(values);
+            }
         }
     }
 
@@ -101,6 +155,20 @@ impl Builder {
 
     /// Adds a polygon, which may be concave. One with under three corners has no area and is skipped.
     pub fn polygon(&mut self, ring: &[u32]) -> Result<(), Fault> {
+        self.rings(ring, &[])
+    }
+
+    pub fn polygon_with_holes(&mut self, mut outline: Vec<u32>, holes: &[Vec<u32>]) -> Result<(), Fault> {
+        let mut starts = Vec::new();
+        for hole in holes.iter().filter(|hole| hole.len() >= 3) {
+            starts.push(outline.len());
+            outline.extend(hole);
+        }
+        self.rings(&outline, &starts)
+    }
+
+    /// `ring` holds the outline, and then a hole from each index in `holes`.
+    fn rings(&mut self, ring: &[u32], holes: &[usize]) -> Result<(), Fault> {
         if let Some(index) = ring.iter().find(|&&index| index as usize >= self.positions.len()) {
             return Err(Fault::new(format!(
                 "a face uses vertex {index}, but there are only {} vertices",
@@ -113,16 +181,18 @@ impl Builder {
                 ring.len()
             )));
         }
-        check_count("triangles", self.triangles.len() + ring.len())?;
-        match *ring {
+        check_count("triangles", self.triangles.len() + 2 * ring.len())?;
+        match ring[..holes.first().copied().unwrap_or(ring.len())] {
             [] | [_] | [_, _] => {}
-            [a, b, c] => self.triangles.push([a, b, c]),
+            [a, b, c] if holes.is_empty() => self.triangles.push([a, b, c]),
             _ => {
                 let origin = Vec3::from(self.positions[ring[0] as usize]);
                 let points: Vec<Vec3> =
                     ring.iter().map(|&index| Vec3::from(self.positions[index as usize]) - origin).collect();
                 self.triangles.extend(
-                    triangulate(&points).into_iter().map(|triangle| triangle.map(|corner| ring[corner])),
+                    triangulate(&points, holes)
+                        .into_iter()
+                        .map(|triangle| triangle.map(|corner| ring[corner])),
                 );
             }
         }
@@ -184,19 +254,4 @@ impl Builder {
 
 fn blank(attribute: &Attribute) -> f32 {
     if *attribute == Attribute::Color { 1.0 } else { 0.0 }
-}
-
-fn triangulate(points: &[Vec3]) -> Vec<[usize; 3]> {
-    let fan = (2..points.len()).map(|last| [0, last - 1, last]);
-    let facing = |triangle: &[usize; 3]| area_vector(&triangle.map(|corner| points[corner]));
-    let normal = unit(fan.clone().map(|triangle| facing(&triangle)).sum());
-    if fan.clone().all(|triangle| facing(&triangle).dot(&normal) >= 0.0) {
-        return fan.collect();
-    }
-    let [u, v] = tangents(&normal);
-    let mut corners: Vec<usize> = Vec::new();
-    earcut::Earcut::new().earcut(points.iter().map(|point| [u.dot(point), v.dot(point)]), &[], &mut corners);
-    let forward =
-        |&[a, b, c]: &[usize; 3]| if facing(&[a, b, c]).dot(&normal) < 0.0 { [a, c, b] } else { [a, b, c] };
-    corners.as_chunks().0.iter().map(forward).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use crate::io::file::{Companions, folder_of};
@@ -125,6 +125,25 @@ impl<'a> Looks<'a> {
         }
         material
     }
+}
+
+/// A name for each of a file's materials, and last one for faces that have none. No two are the same,
+/// as a mesh knows its materials by name.
+pub(super) fn slot_names<'a>(given: impl Iterator<Item = Option<&'a str>>) -> Vec<String> {
+    let named = |(index, name): (usize, Option<&str>)| {
+        name.map_or_else(|| format!("material_{index}"), str::to_owned)
+    };
+    let mut names: Vec<String> = given.enumerate().map(named).chain(["default".into()]).collect();
+    let mut taken: FxHashSet<String> = names.iter().cloned().collect();
+    let mut seen = FxHashSet::default();
+    for (index, name) in names.iter_mut().enumerate() {
+        if !seen.insert(name.clone()) {
+            while !taken.insert(name.clone()) {
+                *name = format!("{name}_{index}");
+            }
+        }
+    }
+    names
 }
 
 /// A vertex colour as files other than glTF hold it, which is in sRGB, in linear light.

@@ -2,12 +2,15 @@
 
 mod builder;
 mod collada;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod gltf;
 mod looks;
 mod mtl;
 mod obj;
 mod off;
 mod ply;
+mod polygon;
 mod scalar;
 mod stl;
 
@@ -21,7 +24,7 @@ use crate::io::materials::Materials;
 use crate::io::{stored, text};
 use crate::{Hull, Mesh, Primitive, Result, Unit};
 
-const MESH_EXTENSIONS: [&str; 7] = ["obj", "off", "stl", "ply", "dae", "gltf", "glb"];
+const MESH_EXTENSIONS: [&str; 8] = ["obj", "off", "stl", "ply", "dae", "fbx", "gltf", "glb"];
 
 /// Whether the extension is that of a format that is read.
 pub fn is_mesh(path: &Path) -> bool {
@@ -30,9 +33,9 @@ pub fn is_mesh(path: &Path) -> bool {
 
 impl Unit {
     /// The unit of a mesh that is read from `path`, if its format has one. glTF is in metres, and
-    /// COLLADA is converted to them.
+    /// COLLADA and FBX are converted to them.
     pub fn of_file(path: impl AsRef<Path>) -> Option<Self> {
-        matches!(&*extension(path.as_ref()), "gltf" | "glb" | "dae").then_some(Self::Meter)
+        matches!(&*extension(path.as_ref()), "gltf" | "glb" | "dae" | "fbx").then_some(Self::Meter)
     }
 }
 
@@ -97,7 +100,7 @@ impl Import {
         )
     }
 
-    /// The materials of a glTF, or of the libraries that an OBJ names. Other formats have none. A
+    /// The materials of a glTF, COLLADA or FBX file, or of the libraries that an OBJ names. Other formats have none. A
     /// library or an image that cannot be read is among the [warnings](Materials::warnings).
     ///
     /// # Errors
@@ -107,6 +110,9 @@ impl Import {
         let path = path.as_ref();
         let read: fn(&[u8], &mut Looks) -> Result<(), Fault> = match &*extension(path) {
             "obj" => mtl::read,
+            "dae" => collada::materials::read,
+            #[cfg(feature = "fbx")]
+            "fbx" => fbx::materials::read,
             "gltf" | "glb" => gltf::materials::read,
             _ => return Ok(Materials::default()),
         };
@@ -139,12 +145,21 @@ fn parse(bytes: &[u8], path: &Path, companions: Companions) -> Result<Builder, F
         "stl" => stl::read(bytes),
         "ply" => ply::read(bytes),
         "dae" => collada::read(bytes),
+        #[cfg(feature = "fbx")]
+        "fbx" => fbx::read(bytes),
+        #[cfg(not(feature = "fbx"))]
+        "fbx" => Err(needs_feature("FBX", "fbx")),
         _ => gltf::read(bytes, companions),
     }
 }
 
+fn needs_feature(format: &str, feature: &str) -> Fault {
+    Fault::new(format!("{format} is read only with hullsmith's `{feature}` feature, which this build lacks"))
+}
+
 impl Mesh {
-    /// Reads an OBJ, OFF, STL, PLY, COLLADA, glTF or GLB file, by its extension.
+    /// Reads an OBJ, OFF, STL, PLY, COLLADA, FBX, glTF or GLB file, by its extension. FBX needs the feature
+    /// `fbx`, and compressed glTF needs `draco` or `meshopt`.
     ///
     /// # Errors
     ///
@@ -164,7 +179,7 @@ impl Mesh {
         parse(bytes, name, Companions::None).and_then(Builder::into_mesh).map_err(|fault| fault.in_file(name))
     }
 
-    /// Reads each object of a file with its name: glTF's and COLLADA's nodes, STL's solids, and OBJ's objects or
+    /// Reads each object of a file with its name: the nodes of glTF, COLLADA and FBX, STL's solids, and OBJ's objects or
     /// else its groups. Names may be empty, or repeat.
     ///
     /// # Errors

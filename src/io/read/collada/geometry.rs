@@ -2,12 +2,10 @@
 
 use std::collections::hash_map::Entry;
 
-use nalgebra::Matrix4;
 use rustc_hash::FxHashMap;
 
-use super::document::Document;
+use super::document::{Document, with_decimal_points};
 use crate::Attribute;
-use crate::geometry::{Vec3, unit};
 use crate::io::fault::Fault;
 use crate::io::read::builder::Builder;
 use crate::io::text::{self, quoted};
@@ -17,12 +15,10 @@ use crate::mesh::is_coordinate;
 /// The polygons of one material.
 pub(super) struct Patch<'a> {
     pub material: Option<&'a str>,
-    polygons: Builder,
-    normals: Vec<[f64; 3]>,
-    uvs: Vec<[f64; 2]>,
+    pub polygons: Builder,
 }
 
-/// The rows of a source, each as its first three numbers.
+/// The rows of a source, each as its first three named numbers.
 type Rows = Vec<[f64; 3]>;
 
 /// The place of an index among those of a corner, and the source that it points into.
@@ -39,10 +35,7 @@ pub(super) fn patches<'a>(
     for primitive in geometry.all("mesh").flat_map(|mesh| &mesh.children) {
         let has_polygons =
             ["triangles", "polylist", "polygons", "tristrips", "trifans"].contains(&&*primitive.name);
-        if let Some(holed) = primitive.child("ph") {
-            return Err(holed.fault("is a polygon with holes, which is not read; export triangles"));
-        }
-        if has_polygons && primitive.child("p").is_some() {
+        if has_polygons && primitive.child("p").or(primitive.child("ph")).is_some() {
             patches.push(patch(document, primitive, &mut sources)?);
         }
     }
@@ -58,53 +51,55 @@ fn patch<'a>(
     let (stride, inputs) = inputs(document, primitive)?;
     for (_, source) in inputs.iter().flatten() {
         if let Entry::Vacant(new) = sources.entry(source.span.start) {
-            document.spend(new.insert(rows(document, source)?).len())?;
+            document.budget.spend(new.insert(rows(document, source)?).len())?;
         }
     }
     let [positions, normals, uvs] =
         inputs.map(|input| input.map(|(offset, source)| (offset, &sources[&source.span.start])));
     let (offset, positions) = positions.ok_or_else(|| primitive.fault("has no positions"))?;
 
-    let mut patch = Patch {
-        material: primitive.get("material"),
-        polygons: Builder::default(),
-        normals: Vec::new(),
-        uvs: Vec::new(),
-    };
-    let mut vertices = FxHashMap::default();
-    for list in primitive.all("p") {
+    let (mut polygons, mut vertices) = (Builder::default(), FxHashMap::default());
+    let mut corners = |list: &Element, polygons: &mut Builder| -> Result<Vec<u32>, Fault> {
         let indices = integers(document, list)?;
         if !indices.len().is_multiple_of(stride) {
             return Err(list.fault(format!("has {} indices, and each corner needs {stride}", indices.len())));
         }
-        let mut corners = Vec::new();
-        for corner in indices.chunks(stride) {
+        let vertex = |corner: &[u32]| {
             let pick = |input: Option<(usize, &Rows)>| input.map(|(offset, _)| corner[offset]);
-            let vertex = match vertices.entry((corner[offset], pick(normals), pick(uvs))) {
-                Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(new) => {
-                    let position = positions
-                        .get(corner[offset] as usize)
-                        .filter(|row| row.iter().copied().all(is_coordinate));
-                    let missing = || {
-                        list.fault(format!("uses vertex {}, which is missing or not finite", corner[offset]))
-                    };
-                    // A bad normal or texture coordinate is no reason to refuse the shape.
-                    let row = |(offset, rows): (usize, &Rows)| {
-                        rows.get(corner[offset] as usize).copied().unwrap_or_default()
-                    };
-                    patch.polygons.positions.push(*position.ok_or_else(missing)?);
-                    patch.normals.extend(normals.map(row));
-                    patch.uvs.extend(uvs.map(row).map(|[u, v, _]| [u, 1.0 - v]));
-                    *new.insert(patch.polygons.positions.len() as u32 - 1)
-                }
+            let new = match vertices.entry((corner[offset], pick(normals), pick(uvs))) {
+                Entry::Occupied(known) => return Ok(*known.get()),
+                Entry::Vacant(new) => new,
             };
-            corners.push(vertex);
-        }
-        add_polygons(document, primitive, &corners, &mut patch.polygons)
-            .map_err(|fault| fault.on(list.line))?;
+            let position =
+                positions.get(corner[offset] as usize).filter(|row| row.iter().copied().all(is_coordinate));
+            let missing =
+                || list.fault(format!("uses vertex {}, which is missing or not finite", corner[offset]));
+            let index = polygons.positions.len();
+            polygons.positions.push(*position.ok_or_else(missing)?);
+            // A bad normal or texture coordinate is no reason to refuse the shape.
+            let row = |(offset, rows): (usize, &Rows)| {
+                rows.get(corner[offset] as usize).copied().unwrap_or_default()
+            };
+            normals.map(row).inspect(|&normal| polygons.set_rows(&Attribute::Normal, index, &[normal]));
+            uvs.map(row).inspect(|&[u, v, _]| polygons.set_rows(&Attribute::Uv(0), index, &[[u, 1.0 - v]]));
+            Ok(*new.insert(index as u32))
+        };
+        indices.chunks(stride).map(vertex).collect()
+    };
+    for list in &primitive.children {
+        let added = match &*list.name {
+            "p" => add_polygons(document, primitive, &corners(list, &mut polygons)?, &mut polygons),
+            "ph" => {
+                let outline = corners(list.require_child("p")?, &mut polygons)?;
+                let holes: Result<Vec<_>, _> =
+                    list.all("h").map(|hole| corners(hole, &mut polygons)).collect();
+                polygons.polygon_with_holes(outline, &holes?)
+            }
+            _ => continue,
+        };
+        added.map_err(|fault| fault.on(list.line))?;
     }
-    Ok(patch)
+    Ok(Patch { material: primitive.get("material"), polygons })
 }
 
 /// The indices to a corner, and the offset and the source of its position, normal and texture coordinate.
@@ -143,11 +138,32 @@ fn rows(document: &Document, source: &Element) -> Result<Rows, Fault> {
     let number = |word: &str| {
         if word.contains('#') { Ok(f64::NAN) } else { text::number(word, array.line) }
     };
-    let numbers: Vec<f64> =
-        document.content(array).split_ascii_whitespace().map(number).collect::<Result<_, _>>()?;
+    let content = with_decimal_points(document.content(array));
+    let numbers: Vec<f64> = content.split_ascii_whitespace().map(number).collect::<Result<_, _>>()?;
     let (offset, stride) = (integer(accessor, "offset", 0)?, integer(accessor, "stride", 1)?.max(1));
-    let rows = numbers.get(offset..).unwrap_or_default().chunks_exact(stride);
-    Ok(rows.map(|row| std::array::from_fn(|at| row.get(at).copied().unwrap_or(0.0))).collect())
+    let columns = columns(accessor, stride);
+    // Where sources are interleaved, the last row of one may be shorter than its stride.
+    let rows = numbers.get(offset..).unwrap_or_default().chunks(stride);
+    let whole = rows.filter(|row| columns.iter().all(|&column| column < row.len()));
+    Ok(whole
+        .map(|row| std::array::from_fn(|at| columns.get(at).map_or(0.0, |&column| row[column])))
+        .collect())
+}
+
+/// The places of the first three numbers to read in each row. A `<param>` with no name is skipped,
+/// unless none has a name.
+fn columns(accessor: &Element, stride: usize) -> Vec<usize> {
+    let is_named = |param: &Element| param.get("name").is_some_and(|name| !name.is_empty());
+    let width = |param: &Element| match param.get("type").and_then(|kind| kind.strip_prefix("float")) {
+        Some(digit @ ("2" | "3" | "4")) => digit.parse().unwrap_or(1),
+        _ => 1,
+    };
+    let mut named: Vec<bool> =
+        accessor.all("param").flat_map(|param| vec![is_named(param); width(param)]).collect();
+    if !named.contains(&true) {
+        named.clear();
+    }
+    (0..stride).filter(|&column| named.get(column) != Some(&false)).take(3).collect()
 }
 
 /// Some exporters write -1 for a corner without texture, which here is past the end of any source.
@@ -189,30 +205,4 @@ fn add_polygons(
 fn integer(element: &Element, name: &str, default: u32) -> Result<usize, Fault> {
     let value = element.get(name).map_or(Ok(default), |word| word.trim().parse());
     value.map(|value| value as usize).map_err(|_| element.fault(format!("needs a whole number as `{name}`")))
-}
-
-impl Patch<'_> {
-    /// What it counts as against the limit.
-    pub fn corners(&self) -> usize {
-        self.polygons.positions.len().max(3 * self.polygons.triangles.len())
-    }
-
-    pub fn add_to(&self, builder: &mut Builder, transform: &Matrix4<f64>) {
-        let (first, linear) = (builder.positions.len(), transform.fixed_view::<3, 3>(0, 0).into_owned());
-        let moved = |&position: &[f64; 3]| <[f64; 3]>::from(transform.transform_point(&position.into()));
-        builder.positions.extend(self.polygons.positions.iter().map(moved));
-        let is_mirror = linear.determinant() < 0.0;
-        for triangle in &self.polygons.triangles {
-            let [a, b, c] = triangle.map(|corner| first as u32 + corner);
-            builder.triangles.push(if is_mirror { [a, c, b] } else { [a, b, c] });
-        }
-        if !self.normals.is_empty() {
-            let for_normals = linear.try_inverse().unwrap_or(linear).transpose();
-            let turned = |&normal: &[f64; 3]| <[f64; 3]>::from(unit(for_normals * Vec3::from(normal)));
-            builder.set_rows(&Attribute::Normal, first, &self.normals.iter().map(turned).collect::<Vec<_>>());
-        }
-        if !self.uvs.is_empty() {
-            builder.set_rows(&Attribute::Uv(0), first, &self.uvs);
-        }
-    }
 }

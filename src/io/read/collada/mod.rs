@@ -4,37 +4,43 @@
 
 mod document;
 mod geometry;
+pub(super) mod materials;
 
 use std::collections::hash_map::Entry;
 
 use nalgebra::{Matrix4, Rotation3, Unit};
 use rustc_hash::FxHashMap;
 
-use self::document::Document;
+use self::document::{Document, with_decimal_points};
 use super::builder::Builder;
 use crate::geometry::Vec3;
 use crate::io::fault::Fault;
 use crate::io::xml::{self, Element, MOST_DEPTH};
 
+fn parse(text: &str) -> Result<Element, Fault> {
+    let top = xml::parse(text, 0)?;
+    if top.name == "COLLADA" { Ok(top) } else { Err(top.fault("is not the top of a COLLADA file")) }
+}
+
 pub(super) fn read(bytes: &[u8]) -> Result<Builder, Fault> {
     let text = xml::decode(bytes);
-    let top = xml::parse(&text, 0)?;
-    if top.name != "COLLADA" {
-        return Err(top.fault("is not the top of a COLLADA file"));
-    }
+    let top = parse(&text)?;
     let mut reader = Reader { document: Document::new(&text, &top), shown: Vec::new() };
 
     let unit = top.child("asset").and_then(|asset| asset.child("unit"));
-    let meters = unit.map_or(Ok(None), |unit| unit.number("meter"))?.unwrap_or(1.0);
+    let [meters] = match unit {
+        Some(unit) => unit.exactly(&with_decimal_points(unit.get("meter").unwrap_or("1")))?,
+        None => [1.0],
+    };
     if let Some(unit) = unit.filter(|_| meters <= 0.0) {
         return Err(unit.fault("must be positive"));
     }
     let transform = Matrix4::new_scaling(meters);
     let scene = match top.child("scene").and_then(|scene| scene.child("instance_visual_scene")) {
-        Some(instance) => Some(reader.document.target(instance, "url", &["visual_scene"])?),
-        None => top.descendants().find(|element| element.name == "visual_scene"),
+        Some(instance) => reader.document.instanced(instance, "url", &["visual_scene"])?,
+        None => None,
     };
-    match scene {
+    match scene.or_else(|| top.descendants().find(|element| element.name == "visual_scene")) {
         Some(scene) => reader.visit(scene, &transform, 0)?,
         None => {
             for geometry in top.descendants().filter(|element| element.name == "geometry") {
@@ -66,32 +72,41 @@ impl<'a> Reader<'a> {
         let mut transform = *parent;
         for child in &node.children {
             // A transform is parsed again on each visit.
-            self.document.spend(if child.children.is_empty() { child.span.len() / 4 } else { 0 })?;
+            self.document.budget.spend(if child.children.is_empty() { child.span.len() / 4 } else { 0 })?;
             transform *= self.step(child)?;
         }
         for element in &node.children {
-            let (geometry, transform) = match &*element.name {
+            let shown = match &*element.name {
                 "node" | "instance_node" => {
                     let inner = if element.name == "node" {
-                        element
+                        Some(element)
                     } else {
-                        self.document.target(element, "url", &["node"])?
+                        self.document.instanced(element, "url", &["node"])?
                     };
-                    self.visit(inner, &transform, depth + 1)?;
-                    continue;
+                    inner.map_or(Ok(()), |inner| self.visit(inner, &transform, depth + 1))?;
+                    None
                 }
-                "instance_geometry" => (self.document.target(element, "url", &["geometry"])?, transform),
+                "instance_geometry" => {
+                    self.document.instanced(element, "url", &["geometry"])?.zip(Some(transform))
+                }
                 "instance_controller" => self.bind_pose(element, transform)?,
-                _ => continue,
+                _ => None,
             };
-            self.shown.push(Instance { node, element, geometry, transform });
+            self.shown.extend(shown.map(|(geometry, transform)| Instance {
+                node,
+                element,
+                geometry,
+                transform,
+            }));
         }
         Ok(())
     }
 
     /// The transform that a node's child stands for, if it is one.
     fn step(&self, element: &Element) -> Result<Matrix4<f64>, Fault> {
-        let content = self.document.content(element);
+        // Only a transform's content is short enough to be gone through on each visit.
+        let content = if element.children.is_empty() { self.document.content(element) } else { "" };
+        let content = &*with_decimal_points(content);
         Ok(match &*element.name {
             "matrix" | "bind_shape_matrix" => Matrix4::from_row_slice(&element.exactly::<16>(content)?),
             "translate" => Matrix4::new_translation(&Vec3::from(element.exactly::<3>(content)?)),
@@ -113,21 +128,20 @@ impl<'a> Reader<'a> {
 
     /// The geometry beneath a skin, a morph, or a skin on a morph.
     fn bind_pose(
-        &self,
+        &mut self,
         instance: &Element,
         mut transform: Matrix4<f64>,
-    ) -> Result<(&'a Element, Matrix4<f64>), Fault> {
-        let mut found = self.document.target(instance, "url", &["controller"])?;
+    ) -> Result<Option<(&'a Element, Matrix4<f64>)>, Fault> {
+        let mut found = self.document.instanced(instance, "url", &["controller"])?;
         for _ in 0..2 {
-            let Some(control) = found.child("skin").or(found.child("morph")) else { break };
+            let Some(control) = found.and_then(|own| own.child("skin").or(own.child("morph"))) else { break };
             transform *=
                 control.child("bind_shape_matrix").map_or(Ok(Matrix4::identity()), |own| self.step(own))?;
-            found = self.document.target(control, "source", &["geometry", "controller"])?;
+            found = self.document.instanced(control, "source", &["geometry", "controller"])?;
         }
-        if found.name == "geometry" {
-            Ok((found, transform))
-        } else {
-            Err(found.fault("leads to no geometry"))
+        match found {
+            Some(other) if other.name != "geometry" => Err(other.fault("leads to no geometry")),
+            _ => Ok(found.zip(Some(transform))),
         }
     }
 
@@ -140,7 +154,7 @@ impl<'a> Reader<'a> {
                 Entry::Vacant(new) => new.insert(geometry::patches(&mut self.document, geometry)?),
             };
             for patch in own {
-                self.document.spend(patch.corners())?;
+                self.document.budget.spend(patch.polygons.corners())?;
             }
         }
         let mut builder = Builder::default();
@@ -152,10 +166,10 @@ impl<'a> Reader<'a> {
                         patch.material.map_or("default", |symbol| self.material(element, symbol)),
                     );
                 }
-                patch.add_to(&mut builder, transform);
+                builder.add_instance(&patch.polygons, transform);
             }
         }
-        Ok(builder)
+        self.document.dangling.filter(|_| builder.triangles.is_empty()).map_or(Ok(builder), Err)
     }
 
     /// The id of the material that `instance` binds to `symbol`.

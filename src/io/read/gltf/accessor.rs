@@ -1,58 +1,34 @@
 //! The numbers in a glTF file's buffers: strided, quantized or sparse.
 
-use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
-use base64::Engine;
 use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
 use gltf::json::{Accessor, Index, buffer::View, validation::Checked::Valid};
 
-use super::document::{Document, item};
+use super::buffers::Buffers;
+use super::document::item;
 use crate::io::fault::Fault;
-use crate::io::file::Companions;
 use crate::io::read::scalar::Scalar;
 
 /// The most rows of zeros that an accessor may stand for, when no data accounts for their number.
 const MOST_ZEROS: u64 = 100_000;
 
-pub(super) struct Buffers<'a> {
-    document: &'a Document,
-    blob: Option<&'a [u8]>,
-    companions: Companions<'a>,
-    /// A buffer is loaded when first needed, as it may hold only animations or images.
-    loaded: Vec<OnceCell<Cow<'a, [u8]>>>,
+/// What a compressed primitive holds in place of buffer views.
+pub(super) struct Decompressed {
+    pub faces: Vec<[u32; 3]>,
+    /// The numbers of each accessor, by its index.
+    pub numbers: BTreeMap<usize, Vec<f32>>,
 }
 
-impl<'a> Buffers<'a> {
-    pub fn new(document: &'a Document, blob: Option<&'a [u8]>, companions: Companions<'a>) -> Self {
-        Self { document, blob, companions, loaded: vec![OnceCell::new(); document.buffers.len()] }
-    }
+#[derive(Clone, Copy)]
+pub(super) struct Accessors<'a, 'file> {
+    pub buffers: &'a Buffers<'file>,
+    pub decompressed: Option<&'a Decompressed>,
+}
 
-    fn load(&self, uri: Option<&str>) -> Result<Cow<'a, [u8]>, Fault> {
-        let Some(uri) = uri else {
-            return self.blob.map(Cow::from).ok_or_else(|| Fault::new("a buffer has no data"));
-        };
-        let bytes = read_uri(uri, self.companions);
-        bytes.map(Cow::from).map_err(|error| Fault::new(format!("cannot read its buffer {error}")))
-    }
-
-    /// The view's bytes from `offset` on, and its stride.
-    pub fn view(&self, index: Index<View>, offset: u64) -> Result<(&[u8], Option<usize>), Fault> {
-        let view = item(&self.document.buffer_views, index, "buffer view")?;
-        let buffer = item(&self.document.buffers, view.buffer, "buffer")?;
-        let cell = &self.loaded[view.buffer.value()];
-        let bytes = match cell.get() {
-            Some(bytes) => bytes,
-            None => self.load(buffer.uri.as_deref()).map(|bytes| cell.get_or_init(|| bytes))?,
-        };
-        let within = || {
-            bytes
-                .get(view.byte_offset.unwrap_or_default().0 as usize..)?
-                .get(offset as usize..view.byte_length.0 as usize)
-        };
-        let bytes = within()
-            .ok_or_else(|| Fault::new(format!("buffer view {index} runs past the end of its buffer")))?;
-        Ok((bytes, view.byte_stride.map(|stride| stride.0)))
+impl Accessors<'_, '_> {
+    fn decompressed(&self, index: Index<Accessor>) -> Option<&[f32]> {
+        self.decompressed?.numbers.get(&index.value()).map(Vec::as_slice)
     }
 
     /// `count` rows, of which the first `N` numbers are read. Numbers that a row lacks are one.
@@ -63,7 +39,7 @@ impl<'a> Buffers<'a> {
         layout: (Scalar, usize),
         count: u64,
     ) -> Result<Vec<[f64; N]>, Fault> {
-        let ((bytes, stride), (scalar, width)) = (self.view(view, offset)?, layout);
+        let ((bytes, stride), (scalar, width)) = (self.buffers.view(view, offset)?, layout);
         let row_size = width * scalar.size();
         let rows = bytes
             .chunks(stride.unwrap_or(0).max(row_size))
@@ -86,11 +62,11 @@ impl<'a> Buffers<'a> {
     }
 
     pub fn read<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f64; N]>, Fault> {
-        let accessor = item(&self.document.accessors, index, "accessor")?;
-        if accessor.buffer_view.is_none() {
+        let accessor = item(&self.buffers.document.accessors, index, "accessor")?;
+        if accessor.buffer_view.is_none() && self.decompressed(index).is_none() {
             // The count alone would decide the allocation.
             let data = match &accessor.sparse {
-                Some(sparse) => self.view(sparse.values.buffer_view, 0)?.0.len() as u64,
+                Some(sparse) => self.buffers.view(sparse.values.buffer_view, 0)?.0.len() as u64,
                 None => 0,
             };
             if accessor.count.0 > MOST_ZEROS + 64 * data {
@@ -124,7 +100,7 @@ impl<'a> Buffers<'a> {
         index: Index<Accessor>,
         most: usize,
     ) -> Result<Vec<[f64; N]>, Fault> {
-        let accessor = item(&self.document.accessors, index, "accessor")?;
+        let accessor = item(&self.buffers.document.accessors, index, "accessor")?;
         let bad = |problem: &str| Fault::new(format!("accessor {index} {problem}"));
         let (Valid(GenericComponentType(component)), Valid(shape)) =
             (accessor.component_type, accessor.type_)
@@ -136,9 +112,18 @@ impl<'a> Buffers<'a> {
         }
         let layout = (scalar(component), shape.multiplicity());
         let count = accessor.count.0.min(most as u64);
-        let mut rows = match accessor.buffer_view {
-            Some(view) => self.rows(view, accessor.byte_offset.unwrap_or_default().0, layout, count)?,
-            None => vec![[0.0; N]; count as usize],
+        let mut rows = match (self.decompressed(index), accessor.buffer_view) {
+            // Compressing may split or merge vertices, and encoders often leave the count as it was.
+            (Some(numbers), _) => {
+                let row = |row: &[f32]| {
+                    std::array::from_fn(|at| row.get(at).map_or(layout.0.full_scale(), |&own| own.into()))
+                };
+                numbers.chunks(layout.1).take(most).map(row).collect()
+            }
+            (None, Some(view)) => {
+                self.rows(view, accessor.byte_offset.unwrap_or_default().0, layout, count)?
+            }
+            (None, None) => vec![[0.0; N]; count as usize],
         };
         if let Some(sparse) = &accessor.sparse {
             let Valid(IndexComponentType(kind)) = sparse.indices.component_type else {
@@ -164,21 +149,6 @@ impl<'a> Buffers<'a> {
         }
         Ok(rows)
     }
-}
-
-/// The file that a URI names, unless it holds its data itself.
-pub(super) fn file_of(uri: &str) -> Option<Cow<'_, str>> {
-    (!uri.starts_with("data:")).then(|| percent_encoding::percent_decode_str(uri).decode_utf8_lossy())
-}
-
-pub(super) fn read_uri(uri: &str, companions: Companions) -> crate::Result<Vec<u8>> {
-    if let Some(file) = file_of(uri) {
-        return companions.read(&file);
-    }
-    let bad = |cause: String| Fault::new(cause).in_file("in a data URI".as_ref());
-    let (_, encoded) = uri.split_once(";base64,").ok_or_else(|| bad("it is not in base64".into()))?;
-    let decoded = base64::engine::general_purpose::STANDARD_NO_PAD.decode(encoded.trim_end_matches('='));
-    decoded.map_err(|error| bad(format!("its base64 is bad: {error}")))
 }
 
 fn scalar(component: ComponentType) -> Scalar {

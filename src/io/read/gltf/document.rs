@@ -1,19 +1,23 @@
 //! The parts of a glTF's JSON that shape its geometry.
 //!
-//! Nothing else is parsed, so that no fault elsewhere stands in the way. Nodes are not the `gltf`
-//! crate's, which rounds their transforms to `f32`.
+//! Nothing else is parsed, so that no fault elsewhere stands in the way. Nodes, primitives and views
+//! are not the `gltf` crate's, which rounds transforms to `f32` and drops the extensions that it does not know.
 
-use gltf::json::{Accessor, Asset, Buffer, Index, Mesh, buffer::View};
-use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
+
+use gltf::json::mesh::{Mode, MorphTarget, Semantic};
+use gltf::json::{Accessor, Asset, Buffer, Index, validation::Checked};
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::io::fault::Fault;
+use crate::io::read::looks::slot_names;
+use crate::io::read::needs_feature;
 use crate::io::text::{self, quoted};
 
-const COMPRESSIONS: [&str; 3] =
-    ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
-const READ: [&str; 3] = ["KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "KHR_node_visibility"];
+pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
+pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+const READ: [&str; 4] = [DRACO, "KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "KHR_node_visibility"];
 /// An extension whose name goes on like this after its vendor leaves the triangles as they are.
 const HARMLESS: &str = "materials_ texture_ packing_ techniques_ technique_ blend lights_ audio animation_ \
     interactivity xmp physics_ implicit_shapes collider node_selectability node_hoverability";
@@ -40,6 +44,8 @@ pub(super) struct Document {
     pub buffers: Vec<Buffer>,
     #[serde(default)]
     pub materials: Value,
+    #[serde(default)]
+    pub extensions_required: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -71,7 +77,38 @@ pub(super) struct Skin {
     pub inverse_bind_matrices: Option<Index<Accessor>>,
 }
 
-pub(super) fn item<'a, T>(list: &'a [T], index: Index<T>, what: &str) -> Result<&'a T, Fault> {
+#[derive(Deserialize)]
+pub(super) struct Mesh {
+    pub name: Option<String>,
+    pub primitives: Vec<Primitive>,
+    pub weights: Option<Vec<f32>>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Primitive {
+    pub attributes: BTreeMap<Checked<Semantic>, Index<Accessor>>,
+    pub indices: Option<Index<Accessor>>,
+    pub material: Option<usize>,
+    #[serde(default)]
+    pub mode: Checked<Mode>,
+    pub targets: Option<Vec<MorphTarget>>,
+    #[serde(default)]
+    pub extensions: Value,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct View {
+    pub buffer: Index<Buffer>,
+    #[serde(default)]
+    pub byte_offset: u64,
+    pub byte_length: u64,
+    pub byte_stride: Option<usize>,
+    #[serde(default)]
+    pub extensions: Value,
+}
+
+pub(super) fn item<'a, T, Kind>(list: &'a [T], index: Index<Kind>, what: &str) -> Result<&'a T, Fault> {
     list.get(index.value()).ok_or_else(|| Fault::new(format!("{what} {index} does not exist")))
 }
 
@@ -110,33 +147,21 @@ impl Document {
         self.accessors.get(accessor.value()).map_or(0, |own| own.count.0)
     }
 
-    /// A name for each material, and last one for primitives that have none. No two are the same,
-    /// as a mesh knows its materials by name.
+    /// The indices that a primitive claims to have, and the vertices.
+    pub fn counts(&self, primitive: &Primitive) -> [u64; 2] {
+        let vertices = primitive.attributes.values().map(|&accessor| self.count(accessor)).fold(0, u64::max);
+        [primitive.indices.map_or(0, |accessor| self.count(accessor)), vertices]
+    }
+
+    /// As [`slot_names`].
     pub fn material_names(&self) -> Vec<String> {
-        let given = |(index, material): (usize, &Value)| {
-            material["name"].as_str().map_or_else(|| format!("material_{index}"), str::to_owned)
-        };
-        let mut names: Vec<String> =
-            self.materials.as_array().into_iter().flatten().enumerate().map(given).collect();
-        names.push("default".into());
-        let mut taken: FxHashSet<String> = names.iter().cloned().collect();
-        let mut seen = FxHashSet::default();
-        for (index, name) in names.iter_mut().enumerate() {
-            if !seen.insert(name.clone()) {
-                while !taken.insert(name.clone()) {
-                    *name = format!("{name}_{index}");
-                }
-            }
-        }
-        names
+        slot_names(self.materials.as_array().into_iter().flatten().map(|material| material["name"].as_str()))
     }
 }
 
 fn check_extension(name: &str) -> Result<(), Fault> {
-    if COMPRESSIONS.contains(&name) {
-        return Err(Fault::new(format!(
-            "the geometry is compressed with {name}, which is not read; export it uncompressed"
-        )));
+    if MESHOPT.contains(&name) {
+        return if cfg!(feature = "meshopt") { Ok(()) } else { Err(needs_feature(name, "meshopt")) };
     }
     let subject = name.split_once('_').map_or(name, |(_vendor, subject)| subject);
     if READ.contains(&name) || HARMLESS.split(' ').any(|start| subject.starts_with(start)) {

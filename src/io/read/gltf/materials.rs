@@ -7,7 +7,7 @@ use gltf::json::Index;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::accessor::{Buffers, file_of, read_uri};
+use super::buffers::{Buffers, file_of, read_uri};
 use super::document::{Document, parse_json};
 use super::{Chunks, chunks};
 use crate::io::fault::Fault;

@@ -1,21 +1,28 @@
 //! glTF 2.0 and its binary form: the triangles of the default scene, as it stands with no animation.
 
 mod accessor;
+mod buffers;
 mod document;
+#[cfg(feature = "draco")]
+mod draco;
 pub(super) mod materials;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod primitive;
 mod scene;
 
 use std::borrow::Cow;
+use std::collections::btree_map::{BTreeMap, Entry};
 
-use gltf::json::Mesh;
+use gltf::json::{mesh::Semantic, validation::Checked::Valid};
 use nalgebra::Matrix4;
 
-use self::accessor::Buffers;
-use self::document::{Document, Node, item, parse_json};
+use self::accessor::{Accessors, Decompressed};
+use self::buffers::Buffers;
+use self::document::{DRACO, Document, Mesh, Node, Primitive, item, parse_json};
 use self::primitive::{Pose, active_targets, joint_sets};
 use self::scene::{Instancing, Placed};
-use super::builder::{Builder, MOST_CORNERS};
+use super::builder::{Budget, Builder};
 use crate::io::fault::Fault;
 use crate::io::file::Companions;
 
@@ -35,10 +42,11 @@ pub(super) fn read(bytes: &[u8], companions: Companions) -> Result<Builder, Faul
     check_size(&document, &shown)?;
 
     let buffers = Buffers::new(&document, blob.as_deref(), companions);
-    let skins = scene::joint_transforms(&document, &buffers)?;
+    let accessors = Accessors { buffers: &buffers, decompressed: None };
+    let skins = scene::joint_transforms(&document, accessors)?;
     let materials = document.material_names();
     let no_material = materials.len() - 1;
-    let mut builder = Builder::default();
+    let (mut builder, mut meshes) = (Builder::default(), BTreeMap::new());
     for (Placed { node, transform, .. }, mesh) in shown {
         let (transform, joints) = match node.skin {
             Some(skin) => {
@@ -47,20 +55,43 @@ pub(super) fn read(bytes: &[u8], companions: Companions) -> Result<Builder, Faul
             }
             None => (transform, &[][..]),
         };
-        for instance in Instancing::of(node)?.transforms(&buffers)? {
+        let decompressed = match meshes.entry(node.mesh) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let each = mesh.primitives.iter().map(|primitive| decompress(&buffers, primitive));
+                new.insert(each.collect::<Result<Vec<_>, _>>()?)
+            }
+        };
+        for instance in Instancing::of(node)?.transforms(accessors)? {
             builder.start_object(node.name.as_ref().or(mesh.name.as_ref()).map_or("", String::as_str));
             let pose = Pose { weights: weights(node, mesh), transform: transform * instance, joints };
-            for primitive in &mesh.primitives {
+            for (primitive, decompressed) in mesh.primitives.iter().zip(&*decompressed) {
                 if no_material > 0 {
-                    let index =
-                        primitive.material.map_or(no_material, |index| index.value().min(no_material));
+                    let index = primitive.material.map_or(no_material, |index| index.min(no_material));
                     builder.use_material(&materials[index]);
                 }
-                primitive::add(&mut builder, &buffers, primitive, &pose)?;
+                let accessors = Accessors { decompressed: decompressed.as_ref(), ..accessors };
+                primitive::add(&mut builder, accessors, primitive, &pose)?;
             }
         }
     }
     Ok(builder)
+}
+
+/// What a primitive holds in Draco's form, unless it also has that uncompressed, which is more exact.
+fn decompress(buffers: &Buffers, primitive: &Primitive) -> Result<Option<Decompressed>, Fault> {
+    let document = buffers.document;
+    let positions = primitive.attributes.get(&Valid(Semantic::Positions));
+    let positions = positions.and_then(|index| document.accessors.get(index.value()));
+    let is_required = document.extensions_required.iter().any(|name| name == DRACO);
+    let is_needed = positions.is_some_and(|own| is_required || own.buffer_view.is_none());
+    match primitive.extensions.get(DRACO).filter(|_| is_needed) {
+        #[cfg(feature = "draco")]
+        Some(compression) => draco::decompress(buffers, primitive, compression).map(Some),
+        #[cfg(not(feature = "draco"))]
+        Some(_) => Err(super::needs_feature(DRACO, "draco")),
+        None => Ok(None),
+    }
 }
 
 struct Chunks<'a> {
@@ -86,24 +117,17 @@ fn weights<'a>(node: &'a Node, mesh: &'a Mesh) -> &'a [f32] {
 
 /// A small file can show one mesh a great many times, so the counts are checked before any is read.
 fn check_size(document: &Document, shown: &[(Placed, &Mesh)]) -> Result<(), Fault> {
-    let mut total = 0u64;
+    let mut budget = Budget::default();
     for (Placed { node, .. }, mesh) in shown {
         let instances = Instancing::of(node)?.count(document);
         for primitive in &mesh.primitives {
-            let vertices =
-                primitive.attributes.values().map(|&accessor| document.count(accessor)).fold(0, u64::max);
-            let indices = primitive.indices.map_or(0, |accessor| document.count(accessor));
+            let [indices, vertices] = document.counts(primitive);
             let passes =
                 active_targets(primitive, weights(node, mesh)).count() + joint_sets(primitive).count();
             let targets = primitive.targets.as_ref().map_or(0, Vec::len);
             let corners = indices.max(vertices.saturating_mul(passes.max(1) as u64));
             let cost = corners.saturating_add(READ_COST + targets as u64);
-            total = total.saturating_add(cost.saturating_mul(instances));
-            if total > MOST_CORNERS {
-                return Err(Fault::new(format!(
-                    "the scene has over {MOST_CORNERS} corners, with its instances"
-                )));
-            }
+            budget.add(cost.saturating_mul(instances))?;
         }
     }
     Ok(())

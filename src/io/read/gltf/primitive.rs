@@ -1,10 +1,11 @@
 //! One primitive of a glTF mesh: morphed, then skinned or moved by its node.
 
-use gltf::json::mesh::{Mode, MorphTarget, Primitive, Semantic};
+use gltf::json::mesh::{Mode, MorphTarget, Semantic};
 use gltf::json::{Accessor, Index, validation::Checked::Valid};
 use nalgebra::Matrix4;
 
-use super::accessor::Buffers;
+use super::accessor::Accessors;
+use super::document::Primitive;
 use crate::Attribute;
 use crate::geometry::{Mat3, Vec3, unit};
 use crate::io::fault::Fault;
@@ -55,7 +56,7 @@ impl Transform {
 }
 
 struct Reader<'a, 'file> {
-    buffers: &'a Buffers<'file>,
+    accessors: Accessors<'a, 'file>,
     primitive: &'a Primitive,
     weights: &'a [f32],
     vertices: usize,
@@ -65,7 +66,7 @@ struct Reader<'a, 'file> {
 
 pub(super) fn add(
     builder: &mut Builder,
-    buffers: &Buffers,
+    accessors: Accessors,
     primitive: &Primitive,
     pose: &Pose,
 ) -> Result<(), Fault> {
@@ -74,35 +75,40 @@ pub(super) fn add(
     else {
         return Ok(());
     };
-    let positions = buffers.read::<3>(positions)?;
+    let positions = accessors.read::<3>(positions)?;
     let vertices = positions.len();
     check_count("vertices", builder.positions.len() + vertices)?;
     let transforms = if pose.joints.is_empty() || joint_sets(primitive).next().is_none() {
         vec![Transform::new(pose.transform)]
     } else {
-        skinned(buffers, primitive, pose.joints, vertices)?
+        skinned(accessors, primitive, pose.joints, vertices)?
     };
-    let reader = Reader { buffers, primitive, weights: pose.weights, vertices, transforms };
+    let reader = Reader { accessors, primitive, weights: pose.weights, vertices, transforms };
 
     let first = builder.positions.len();
     for (vertex, point) in reader.morphed(positions, |target| target.positions)?.into_iter().enumerate() {
         builder.positions.push(reader.transform(vertex).matrix.transform_point(&point.into()).into());
     }
     reader.add_attributes(builder, first)?;
-    reader.add_triangles(builder, first, mode)
+    // Draco gives separate triangles, whatever they were before.
+    reader.add_triangles(
+        builder,
+        first,
+        if accessors.decompressed.is_some() { Mode::Triangles } else { mode },
+    )
 }
 
 /// Each vertex's blend of its joints.
 fn skinned(
-    buffers: &Buffers,
+    accessors: Accessors,
     primitive: &Primitive,
     joints: &[Matrix4<f64>],
     vertices: usize,
 ) -> Result<Vec<Transform>, Fault> {
     let mut blends = vec![(Matrix4::zeros(), 0.0); vertices];
     for [indices, weights] in joint_sets(primitive) {
-        let indices = buffers.read_exactly::<4>(indices, vertices)?;
-        let weights = buffers.read_exactly::<4>(weights, vertices)?;
+        let indices = accessors.read_exactly::<4>(indices, vertices)?;
+        let weights = accessors.read_exactly::<4>(weights, vertices)?;
         let influences = indices.as_flattened().iter().zip(weights.as_flattened()).enumerate();
         for (at, (&index, &weight)) in influences.filter(|(_, (_, weight))| **weight > 0.0) {
             let joint = joints.get(index as usize).ok_or_else(|| {
@@ -131,7 +137,8 @@ impl Reader<'_, '_> {
     ) -> Result<Vec<[f64; N]>, Fault> {
         for (target, weight) in active_targets(self.primitive, self.weights) {
             let Some(accessor) = pick(target) else { continue };
-            for (row, shift) in rows.iter_mut().zip(self.buffers.read_exactly::<3>(accessor, self.vertices)?)
+            for (row, shift) in
+                rows.iter_mut().zip(self.accessors.read_exactly::<3>(accessor, self.vertices)?)
             {
                 row.iter_mut().zip(shift).for_each(|(value, shift)| *value += weight * shift);
             }
@@ -140,7 +147,7 @@ impl Reader<'_, '_> {
     }
 
     fn add_attributes(&self, builder: &mut Builder, first: usize) -> Result<(), Fault> {
-        let Self { buffers, vertices, .. } = *self;
+        let Self { accessors, vertices, .. } = *self;
         for (semantic, &accessor) in &self.primitive.attributes {
             match semantic {
                 Valid(Semantic::Normals) => {
@@ -152,11 +159,13 @@ impl Reader<'_, '_> {
                 Valid(Semantic::TexCoords(set @ ..8)) => builder.set_rows(
                     &Attribute::Uv(*set),
                     first,
-                    &buffers.read_up_to::<2>(accessor, vertices)?,
+                    &accessors.read_up_to::<2>(accessor, vertices)?,
                 ),
-                Valid(Semantic::Colors(0)) => {
-                    builder.set_rows(&Attribute::Color, first, &buffers.read_up_to::<4>(accessor, vertices)?)
-                }
+                Valid(Semantic::Colors(0)) => builder.set_rows(
+                    &Attribute::Color,
+                    first,
+                    &accessors.read_up_to::<4>(accessor, vertices)?,
+                ),
                 _ => {}
             }
         }
@@ -165,7 +174,7 @@ impl Reader<'_, '_> {
 
     fn normals(&self, accessor: Index<Accessor>) -> Result<Vec<[f64; 3]>, Fault> {
         let mut rows =
-            self.morphed(self.buffers.read_up_to(accessor, self.vertices)?, |target| target.normals)?;
+            self.morphed(self.accessors.read_up_to(accessor, self.vertices)?, |target| target.normals)?;
         for (vertex, normal) in rows.iter_mut().enumerate() {
             *normal = unit(self.transform(vertex).for_normals * Vec3::from(*normal)).into();
         }
@@ -174,7 +183,7 @@ impl Reader<'_, '_> {
 
     fn tangents(&self, accessor: Index<Accessor>) -> Result<Vec<[f64; 4]>, Fault> {
         let mut rows =
-            self.morphed(self.buffers.read_up_to(accessor, self.vertices)?, |target| target.tangents)?;
+            self.morphed(self.accessors.read_up_to(accessor, self.vertices)?, |target| target.tangents)?;
         for (vertex, tangent) in rows.iter_mut().enumerate() {
             let ([x, y, z, sign], transform) = (*tangent, self.transform(vertex));
             let direction = unit(transform.matrix.transform_vector(&Vec3::new(x, y, z)));
@@ -184,11 +193,13 @@ impl Reader<'_, '_> {
     }
 
     fn add_triangles(&self, builder: &mut Builder, first: usize, mode: Mode) -> Result<(), Fault> {
-        let indices: Vec<usize> = match self.primitive.indices {
-            Some(indices) => {
-                self.buffers.read::<1>(indices)?.into_iter().map(|[index]| index as usize).collect()
+        let faces = self.accessors.decompressed.map(|own| &own.faces);
+        let indices: Vec<usize> = match (faces, self.primitive.indices) {
+            (Some(faces), _) => faces.as_flattened().iter().map(|&index| index as usize).collect(),
+            (None, Some(indices)) => {
+                self.accessors.read::<1>(indices)?.into_iter().map(|[index]| index as usize).collect()
             }
-            None => (0..self.vertices).collect(),
+            (None, None) => (0..self.vertices).collect(),
         };
         if let Some(index) = indices.iter().find(|&&index| index >= self.vertices) {
             return Err(Fault::new(format!(

@@ -5,7 +5,7 @@ use nalgebra::{Matrix4, Quaternion, UnitQuaternion};
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
-use super::accessor::Buffers;
+use super::accessor::Accessors;
 use super::document::{Document, Node, Skin, item};
 use crate::geometry::Vec3;
 use crate::io::fault::Fault;
@@ -53,7 +53,7 @@ fn descend<'a>(document: &'a Document, tops: &[Index<Node>]) -> Result<Vec<Place
 /// For each skin and each of its joints, the map from the mesh's own frame into the scene.
 pub(super) fn joint_transforms(
     document: &Document,
-    buffers: &Buffers,
+    accessors: Accessors,
 ) -> Result<Vec<Vec<Matrix4<f64>>>, Fault> {
     if document.nodes.iter().all(|node| node.skin.is_none()) {
         return Ok(Vec::new());
@@ -71,7 +71,7 @@ pub(super) fn joint_transforms(
             );
         }
         if let Some(accessor) = skin.inverse_bind_matrices {
-            let unbinding = buffers.read_exactly::<16>(accessor, transforms.len())?;
+            let unbinding = accessors.read_exactly::<16>(accessor, transforms.len())?;
             for (transform, unbind) in transforms.iter_mut().zip(unbinding) {
                 *transform *= Matrix4::from_column_slice(&unbind);
             }
@@ -103,10 +103,13 @@ impl Instancing {
         accessors.map(|accessor| document.count(accessor)).fold(1, u64::max)
     }
 
-    pub fn transforms(&self, buffers: &Buffers) -> Result<impl Iterator<Item = Matrix4<f64>>, Fault> {
-        let translations = self.translation.map_or(Ok(Vec::new()), |index| buffers.read::<3>(index))?;
-        let rotations = self.rotation.map_or(Ok(Vec::new()), |index| buffers.read::<4>(index))?;
-        let scales = self.scale.map_or(Ok(Vec::new()), |index| buffers.read::<3>(index))?;
+    pub fn transforms(
+        &self,
+        accessors: Accessors,
+    ) -> Result<impl Iterator<Item = Matrix4<f64>> + use<>, Fault> {
+        let translations = self.translation.map_or(Ok(Vec::new()), |index| accessors.read::<3>(index))?;
+        let rotations = self.rotation.map_or(Ok(Vec::new()), |index| accessors.read::<4>(index))?;
+        let scales = self.scale.map_or(Ok(Vec::new()), |index| accessors.read::<3>(index))?;
         let count = translations.len().max(rotations.len()).max(scales.len()).max(1);
         Ok((0..count).map(move |at| {
             placement(translations.get(at).copied(), rotations.get(at).copied(), scales.get(at).copied())
