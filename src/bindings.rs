@@ -1,7 +1,7 @@
 //! What the packages for C and JavaScript need beyond the library. It is not part of the stable API.
 
 #[cfg(feature = "formats")]
-pub use crate::io::{Files, files_of_parts, files_of_pieces};
+pub use crate::io::{extension, write::ContentKind};
 use crate::{Control, Decomposition, Hull};
 
 /// The hulls that rapier needs within `parts`, for faces of over four corners.
@@ -12,12 +12,6 @@ pub fn feet(parts: &Decomposition) -> Vec<Hull> {
 /// A control that tells `listener` of each rise in the progress, on the thread that works.
 pub fn control_heard_by(listener: fn(f32)) -> Control {
     Control::heard_by(listener)
-}
-
-/// What [`Preview::save`](crate::Preview::save) writes to `path`.
-#[cfg(feature = "formats")]
-pub fn preview_bytes(preview: &crate::Preview, path: &std::path::Path) -> crate::Result<Vec<u8>> {
-    preview.to_bytes(path)
 }
 
 /// The JSON that the viewer shows.

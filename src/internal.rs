@@ -5,12 +5,13 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::Mesh;
 pub use crate::error::require;
 use crate::geometry::Bounds;
-pub use crate::io::{
-    ASSET_EXTENSIONS, COLLIDER_EXTENSIONS, DRAFT_PREFIX, HULL_EXTENSIONS, PIECE_EXTENSIONS, extension,
-    io_error, is_mesh,
-};
+pub use crate::io::disk::{Ledger, check_places, checksum, file_id};
+pub use crate::io::file::io_error;
+pub use crate::io::write::ContentKind;
+pub use crate::io::{ASSET_EXTENSIONS, extension, is_mesh};
+use crate::io::{Names, plain};
 pub use crate::preview::PREVIEW_EXTENSIONS;
-pub use crate::robot::fitted::check_output;
+pub use crate::robot::fitted::check_outputs;
 pub use crate::version::Version;
 pub use crate::warning::short;
 
@@ -27,4 +28,18 @@ pub fn hash_mesh(mesh: &Mesh, hash: &mut Xxh3) {
     let values = mesh.channels.iter().flat_map(|channel| &channel.values).map(|value| value.to_bits());
     let words = mesh.triangles.as_flattened().iter().chain(&mesh.materials).copied().chain(values);
     words.for_each(|word| hash.update(&word.to_le_bytes()));
+}
+
+/// Plain names for `wanted` that differ from each other.
+pub fn distinct_names(wanted: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut names = Names::default();
+    // A model's name is made plain again, so a long one must leave room for its number.
+    let short = |name: String| {
+        plain(&name)
+            .char_indices()
+            .take_while(|(at, _)| *at < 140)
+            .map(|(_, letter)| letter)
+            .collect::<String>()
+    };
+    wanted.into_iter().map(|name| names.unique(&short(name))).collect()
 }

@@ -27,6 +27,7 @@
 //! |---|---|---|
 //! | `serde` | Stored forms of settings and results | yes |
 //! | `formats` | Reading and writing files, and previews | yes |
+//! | `images` | Converting textures to PNG for the formats that need it | no |
 //! | `robots` | Colliders for whole robots, from URDF and MJCF | yes |
 //! | `fbx` | Reading FBX | no |
 //! | `draco`, `meshopt` | Reading glTF that is compressed in these ways | no |
@@ -67,6 +68,7 @@ pub mod settings;
 mod simd;
 mod slice;
 mod solid;
+mod sources;
 mod version;
 mod voxel;
 mod warning;
@@ -86,7 +88,7 @@ pub use fracture::{
 pub use geometry::MassProperties;
 pub use hull::{Hull, convex_hull, convex_hull_2d};
 #[cfg(feature = "formats")]
-pub use io::{Export, Import, Materials};
+pub use io::{Content, Export, Import, Materials, Output};
 pub use measure::{Measurement, measure_parts};
 pub use mesh::{Attribute, Mesh, MeshInfo};
 #[cfg(feature = "parry-0_31")]

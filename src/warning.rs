@@ -50,6 +50,22 @@ pub enum Warning {
     },
     /// URDF lacks capsules, so each is written as a cylinder and two spheres, which fill the same space.
     CapsuleInThreeParts,
+    /// A part of a mesh's attributes or materials is left out of a file.
+    #[non_exhaustive]
+    Dropped {
+        /// The file's format.
+        format: &'static str,
+        /// What is left out.
+        what: String,
+    },
+    /// A setting of an export means nothing to the file that is written.
+    #[non_exhaustive]
+    IdleSetting {
+        /// The file's format.
+        format: &'static str,
+        /// The setting's name.
+        setting: &'static str,
+    },
 }
 
 impl fmt::Display for Warning {
@@ -70,6 +86,10 @@ impl fmt::Display for Warning {
             ),
             Self::CapsuleInThreeParts => {
                 write!(formatter, "URDF has no capsule, so each is written as a cylinder and two spheres")
+            }
+            Self::Dropped { format, what } => write!(formatter, "the {format} file leaves out {what}"),
+            Self::IdleSetting { format, setting } => {
+                write!(formatter, "the setting `{setting}` changes nothing in the {format} file")
             }
             Self::UnlikelySize { meters } => write!(
                 formatter,

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::batch::BatchOptions;
-use super::recipe::Recipe;
+use super::recipe::{Recipe, with_hulls};
 use super::report::{Reporter, with_progress};
 use super::row::timed;
-use hullsmith::internal::{HULL_EXTENSIONS, require};
+use hullsmith::internal::ContentKind;
 use hullsmith::{Error, Preview, Result};
 
 #[derive(Args)]
@@ -33,20 +33,20 @@ impl Arguments {
                 output.as_ref().ok_or_else(|| Error::argument("output", "a folder needs -o FOLDER"))?;
             return batch.run(input, output, recipe, reporter);
         }
-        require(
-            batch.format.is_none() || !input.exists(),
-            "format",
-            "is for a folder; a file's extension picks its format",
-        )?;
-        recipe.files.check(input, &[(output.as_deref(), &HULL_EXTENSIONS)])?;
+        if input.exists() {
+            batch.refuse_for_a_file()?;
+        }
+        recipe
+            .files
+            .check(&recipe.inputs(input), &[(output.as_deref(), &ContentKind::Hulls.extensions())])?;
         let objects = recipe.load(input)?;
         let (all, mut row) = with_progress(|control| {
             batch.in_time(input, None, control, || timed(input, &objects, &params, control))
         })?;
-        if let Some(output) = output {
-            recipe.save(input, output, &objects, &all, &mut row)?;
-        }
-        recipe.files.draw(input, Preview::of_hulls(objects.iter().map(|(_, mesh)| mesh).zip(&all)))?;
+        let done = with_hulls(&objects, &all);
+        let hulls = output.iter().map(|path| recipe.export(input, path)?.output(path, recipe.content(&done)));
+        let preview = Preview::of_hulls(done.iter().map(|&(_, mesh, parts)| (mesh, parts)));
+        row.warnings.extend(recipe.files.save(input, hulls.collect::<Result<_>>()?, preview)?);
         reporter.warn(&row.input, &row.warnings);
         reporter.result(&row, || row.summary());
         Ok(())

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use hullsmith::internal::{PREVIEW_EXTENSIONS, extension, require};
+use hullsmith::internal::{PREVIEW_EXTENSIONS, check_places, extension, require};
 use hullsmith::settings::{Settings, direction};
-use hullsmith::{Engine, Error, Export, Import, Mesh, Params, Preview, Result, Unit, Warning};
+use hullsmith::{Engine, Error, Export, Import, Mesh, Output, Params, Preview, Result, Unit, Warning};
 
 use super::flags::{FitOptions, help_of};
 
@@ -38,6 +38,9 @@ pub(super) struct FileOptions {
     /// In GLB, make rigid bodies, by the physics extensions that Godot reads
     #[arg(long)]
     physics: bool,
+    /// In GLB and USD, make bodies that never move
+    #[arg(long, conflicts_with = "free_joint")]
+    static_body: bool,
     /// Beside the file of hulls, write each to a file of its own, in the folder STEM_hulls
     #[arg(long)]
     file_per_hull: bool,
@@ -99,9 +102,9 @@ impl FileOptions {
     }
 
     pub fn export(&self, input: &Path) -> Result<Export> {
-        let mut export = Export::default().input(input).density(self.density);
+        let mut export = Export::default().density(self.density);
         export = export.file_per_hull(self.file_per_hull).free_joint(self.free_joint);
-        export = export.visual(self.visual).physics(self.physics);
+        export = export.visual(self.visual).physics(self.physics).static_body(self.static_body);
         export.name = self.name.clone().or_else(|| Some(input.file_stem()?.to_string_lossy().into()));
         export.mass = self.mass;
         export.units = self.units.of(input);
@@ -111,33 +114,42 @@ impl FileOptions {
         export.validate().map(|()| export)
     }
 
-    pub fn warnings<'a>(
-        &self,
-        input: &Path,
-        output: &Path,
-        meshes: impl IntoIterator<Item = &'a Mesh>,
-    ) -> Result<Vec<String>> {
-        Ok(self.export(input)?.warnings(output, meshes).iter().map(Warning::to_string).collect())
-    }
-
     /// Refuses bad outputs before the work starts. Each is given with the extensions that it may have.
-    pub fn check(&self, input: &Path, outputs: &[(Option<&Path>, &[&str])]) -> Result<()> {
-        let export = self.export(input)?;
-        let preview = (self.preview.as_deref(), &PREVIEW_EXTENSIONS[..]);
-        for &(output, extensions) in outputs.iter().chain([&preview]) {
-            let Some(output) = output else { continue };
+    pub fn check(&self, inputs: &[&Path], outputs: &[(Option<&Path>, &[&str])]) -> Result<()> {
+        self.export(inputs[0])?;
+        let preview = [(self.preview.as_deref(), &PREVIEW_EXTENSIONS[..])];
+        let given =
+            outputs.iter().chain(&preview).filter_map(|&(output, extensions)| Some((output?, extensions)));
+        for (output, extensions) in given.clone() {
             let problem = format!("{} must end in one of: {}", output.display(), extensions.join(", "));
             require(extensions.contains(&&*extension(output)), "output", &problem)?;
-            export.spare_inputs(output)?;
         }
-        Ok(())
+        check_places(given.map(|(output, _)| output), inputs)
     }
 
-    pub fn draw(&self, input: &Path, preview: Preview) -> Result<()> {
+    /// Saves the `outputs` of `input` with the preview, all or none, and returns their warnings.
+    pub fn save(&self, input: &Path, outputs: Vec<Output>, preview: Preview) -> Result<Vec<String>> {
         let preview = preview.title(&input.file_name().unwrap_or_default().to_string_lossy());
         let preview = self.units.of(input).into_iter().fold(preview, Preview::units);
-        self.preview.iter().try_for_each(|path| preview.save(path))
+        let (warnings, picture) =
+            (warnings(&outputs), self.preview.as_ref().map(|path| preview.output(path)));
+        Output::save_all(outputs.into_iter().chain(picture.transpose()?))?;
+        Ok(warnings)
     }
+}
+
+/// Each warning once. The outputs share their settings, so one is idle only if no output follows it.
+fn warnings(outputs: &[Output]) -> Vec<String> {
+    let idle = |warning: &Warning| match warning {
+        Warning::IdleSetting { setting, .. } => Some(*setting),
+        _ => None,
+    };
+    let is_followed =
+        |setting| outputs.iter().any(|output| output.warnings().iter().all(|own| idle(own) != Some(setting)));
+    let all =
+        outputs.iter().flat_map(Output::warnings).filter(|warning| !idle(warning).is_some_and(is_followed));
+    let mut seen = rustc_hash::FxHashSet::default();
+    all.map(Warning::to_string).filter(|text| seen.insert(text.clone())).collect()
 }
 
 /// Names the file in an error that does not, unless the error is about the options.

@@ -10,7 +10,7 @@ use super::pieces::Common;
 use super::report::{Reporter, counted, with_progress};
 use hullsmith::destruct::{Anchor, Asset, Destructible, LevelParams};
 use hullsmith::settings::numbers;
-use hullsmith::{FractureParams, Preview, Region, Result};
+use hullsmith::{Content, FractureParams, Preview, Region, Result};
 
 #[derive(Args)]
 #[command(next_help_heading = "Destructibles")]
@@ -41,6 +41,7 @@ struct Row {
     anchors: usize,
     actors: usize,
     seconds: f64,
+    warnings: Vec<String>,
 }
 
 impl LevelOptions {
@@ -66,20 +67,19 @@ impl LevelOptions {
             asset.chunks().iter().filter(|chunk| chunk.support),
             asset.bonds().iter().filter(|bond| bond.other.is_none()).count(),
         );
+        let seconds = start.elapsed().as_secs_f64();
+        let chunks = drawn.iter().map(|(path, export)| export.output(path, Content::Chunks(&asset)));
+        let outputs = chunks.chain([asset.output(output)]).collect::<Result<_>>()?;
         let row = Row {
-            seconds: start.elapsed().as_secs_f64(),
+            seconds,
+            warnings: common.save(outputs, Preview::of_chunks(supports.clone()), reporter)?,
             input: input.display().to_string(),
             chunks: asset.chunks().len(),
-            support_chunks: supports.clone().count(),
+            support_chunks: supports.count(),
             bonds: asset.bonds().len() - anchors,
             anchors,
             actors: Destructible::new(&asset).actors().len(),
         };
-        if let Some((path, export)) = drawn {
-            export.save_chunks(path, &asset)?;
-        }
-        asset.save(output)?;
-        common.draw(Preview::of_chunks(supports))?;
         reporter.result(&row, || {
             let counts =
                 [(row.chunks, "chunk"), (row.bonds, "bond"), (row.anchors, "anchor"), (row.actors, "actor")];

@@ -9,11 +9,11 @@ use super::files::{FileOptions, about};
 use super::flags::{CutOptions, FitOptions, PatternOptions};
 use super::levels::LevelOptions;
 use super::report::{Reporter, counted, short, with_progress};
-use hullsmith::internal::{ASSET_EXTENSIONS, COLLIDER_EXTENSIONS, PIECE_EXTENSIONS, extension, require};
+use hullsmith::internal::{ASSET_EXTENSIONS, ContentKind, extension, require};
 use hullsmith::settings::{Settings, numbers};
 use hullsmith::{
-    Attribute, Control, Export, Materials, Mesh, Piece, Plane, Preview, Result, SliceParams, fracture_with,
-    slice_with,
+    Attribute, Content, Control, Export, Materials, Mesh, Output, Piece, Plane, Preview, Result, SliceParams,
+    fracture_with, slice_with,
 };
 
 #[derive(Args)]
@@ -46,22 +46,17 @@ struct Row {
     volume: f64,
     overlapping_pieces: usize,
     seconds: f64,
+    warnings: Vec<String>,
 }
 
 impl Common {
     /// The settings for pieces, once their outputs are checked.
     fn params(&self, fit: &FitOptions) -> Result<SliceParams> {
-        let outputs =
-            [(Some(&*self.output), &PIECE_EXTENSIONS[..]), (self.colliders.as_deref(), &COLLIDER_EXTENSIONS)];
-        self.files.check(&self.mesh, &outputs)?;
-        let place = |path: &PathBuf| {
-            let folder = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
-            Some(folder.join(path.file_name()?))
-        };
-        require(
-            self.colliders.as_ref().and_then(place).is_none_or(|own| Some(own) != place(&self.output)),
-            "colliders",
-            "must not be the same file as the output",
+        let [of_pieces, of_hulls] =
+            [ContentKind::Pieces, ContentKind::Colliders].map(ContentKind::extensions);
+        self.files.check(
+            &self.inputs(fit),
+            &[(Some(&self.output), &of_pieces), (self.colliders.as_deref(), &of_hulls)],
         )?;
         require(
             !self.has_a_look() || extension(&self.output) != "json",
@@ -76,9 +71,15 @@ impl Common {
 
     /// As [`params`](Self::params), for an asset whose meshes may also go to `chunks`.
     fn asset_params(&self, fit: &FitOptions, chunks: Option<&Path>) -> Result<SliceParams> {
-        self.files.check(&self.mesh, &[(Some(&self.output), &ASSET_EXTENSIONS), (chunks, &["glb"])])?;
+        let of_chunks = ContentKind::Chunks.extensions();
+        self.files
+            .check(&self.inputs(fit), &[(Some(&self.output), &ASSET_EXTENSIONS), (chunks, &of_chunks)])?;
         require(!self.has_a_look() || chunks.is_some(), "chunks", "is needed for a cap's colour or image")?;
         self.settings(fit)?.slice()
+    }
+
+    fn inputs<'a>(&'a self, fit: &'a FitOptions) -> Vec<&'a Path> {
+        [&self.mesh].into_iter().chain(&self.cap_image).chain(&fit.clear).map(AsRef::as_ref).collect()
     }
 
     fn has_a_look(&self) -> bool {
@@ -107,8 +108,11 @@ impl Common {
         Ok(self.files.export(&self.mesh)?.materials(self.materials()?))
     }
 
-    pub fn draw(&self, preview: Preview) -> Result<()> {
-        self.files.draw(&self.mesh, preview.cap_material(&self.cap_material()?))
+    /// Saves the `outputs` with the preview, and prints and returns their warnings.
+    pub fn save(&self, outputs: Vec<Output>, preview: Preview, reporter: &Reporter) -> Result<Vec<String>> {
+        let warnings = self.files.save(&self.mesh, outputs, preview.cap_material(&self.cap_material()?))?;
+        reporter.warn(&self.mesh.display().to_string(), &warnings);
+        Ok(warnings)
     }
 
     pub fn load(&self) -> Result<Mesh> {
@@ -129,26 +133,18 @@ impl Common {
         let (mesh, export) = (self.load()?, self.export()?);
         let start = Instant::now();
         let pieces = with_progress(|control| cut(&mesh, control)).map_err(about(&self.mesh))?;
+        let seconds = start.elapsed().as_secs_f64();
+        let hulls = self.colliders.iter().map(|path| export.output(path, Content::Colliders(&pieces)));
+        let outputs = [export.output(&self.output, Content::Pieces(&pieces))].into_iter().chain(hulls);
         let row = Row {
-            seconds: start.elapsed().as_secs_f64(),
+            seconds,
+            warnings: self.save(outputs.collect::<Result<_>>()?, Preview::of_pieces(&pieces), reporter)?,
             input: self.mesh.display().to_string(),
             pieces: pieces.len(),
             hulls: pieces.iter().map(|piece| piece.hulls().len()).sum(),
             volume: pieces.iter().map(|piece| piece.mass_properties().volume).sum(),
             overlapping_pieces: pieces.iter().filter(|piece| piece.overlaps()).count(),
         };
-        export.save_pieces(&self.output, &pieces)?;
-        if let Some(path) = &self.colliders {
-            export.save_colliders(path, &pieces)?;
-        }
-        for path in self.colliders.iter().chain([&self.output]) {
-            reporter.warn(&row.input, &self.files.warnings(&self.mesh, path, [&mesh])?);
-        }
-        reporter.warn(
-            &row.input,
-            &export.materials.warnings().iter().map(ToString::to_string).collect::<Vec<_>>(),
-        );
-        self.draw(Preview::of_pieces(&pieces))?;
         reporter.result(&row, || {
             let (pieces, hulls) = (counted(row.pieces, "piece"), counted(row.hulls, "hull"));
             let line = format!(

@@ -1,13 +1,12 @@
 //! From one input to its hulls' file: the steps that a single file and a folder share.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::Args;
 
 use super::files::FileOptions;
 use super::flags::FitOptions;
-use super::row::Row;
-use hullsmith::{Decomposition, Export, Mesh, Params, Result, Warning};
+use hullsmith::{Content, Decomposition, Export, Mesh, Params, Result};
 
 /// The flags that decide what is written for one input.
 #[derive(Args)]
@@ -35,23 +34,31 @@ impl Recipe {
         }
     }
 
-    /// Writes the hulls, and adds any doubt about that to their `row`.
-    pub fn save(
-        &self,
-        input: &Path,
-        output: &Path,
-        objects: &[(String, Mesh)],
-        all: &[Decomposition],
-        row: &mut Row,
-    ) -> Result<Vec<PathBuf>> {
-        let export = self.fit.clear.iter().fold(self.files.export(input)?, Export::input);
-        row.warnings.extend(self.files.warnings(input, output, objects.iter().map(|(_, mesh)| mesh))?);
-        row.warnings.extend(export.substitutions(output, all).iter().map(Warning::to_string));
-        let named: Vec<_> =
-            objects.iter().zip(all).map(|((name, mesh), parts)| (&**name, mesh, parts)).collect();
-        match named[..] {
-            [(_, mesh, parts)] if !self.per_object => export.save(output, mesh, parts),
-            _ => export.save_objects(output, &named),
+    /// The file `input` and the mates.
+    pub fn inputs<'a>(&'a self, input: &'a Path) -> Vec<&'a Path> {
+        [input].into_iter().chain(self.fit.clear.iter().map(AsRef::as_ref)).collect()
+    }
+
+    /// How the hulls of `input` are written to `output`.
+    pub fn export(&self, input: &Path, output: &Path) -> Result<Export> {
+        let mut export = self.files.export(input)?;
+        if export.shows_mesh(output) {
+            export.materials = self.files.units.import().load_materials(input)?;
+        }
+        Ok(export)
+    }
+
+    pub fn content<'a>(&self, objects: &'a [Object<'a>]) -> Content<'a> {
+        match objects {
+            [(_, mesh, parts)] if !self.per_object => Content::Hulls(Some(mesh), parts),
+            _ => Content::Objects(objects),
         }
     }
+}
+
+type Object<'a> = (&'a str, &'a Mesh, &'a Decomposition);
+
+/// Each of the `objects` with its hulls.
+pub(super) fn with_hulls<'a>(objects: &'a [(String, Mesh)], all: &'a [Decomposition]) -> Vec<Object<'a>> {
+    objects.iter().zip(all).map(|((name, mesh), parts)| (&**name, mesh, parts)).collect()
 }

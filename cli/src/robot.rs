@@ -6,9 +6,9 @@ use clap::{Args, ValueEnum};
 
 use super::flags::{FitOptions, help_of};
 use super::report::{Reporter, counted, with_progress};
-use hullsmith::internal::{PREVIEW_EXTENSIONS, check_output, extension, require};
+use hullsmith::internal::{PREVIEW_EXTENSIONS, check_outputs, extension, require};
 use hullsmith::robot::{LinkReport, Reason, Report, Robot, RobotParams, Source};
-use hullsmith::{Engine, Error, Import, Params, Result, Warning};
+use hullsmith::{Engine, Error, Import, Output, Params, Result, Warning};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -83,16 +83,17 @@ impl Arguments {
 
     pub fn run(&self, reporter: &Reporter) -> Result<()> {
         let params = self.params()?;
-        self.output.iter().try_for_each(|output| check_output(&self.input, &params, output))?;
+        check_outputs(&self.input, &params, self.output.as_deref(), self.preview.as_deref())?;
         let is_picture = |path: &PathBuf| PREVIEW_EXTENSIONS.contains(&&*extension(path));
         require(self.preview.iter().all(is_picture), "preview", "must end in png or html")?;
 
         let robot = with_progress(|control| Robot::fit_with(&self.input, &params, control))?;
         let mut report = robot.report().clone();
-        if let Some(output) = &self.output {
-            report.warnings.extend(robot.save(output)?.warnings);
-        }
-        self.preview.iter().try_for_each(|path| robot.save_preview(path))?;
+        let outputs = self.output.iter().map(|path| robot.output(path));
+        let outputs =
+            outputs.chain(self.preview.iter().map(|path| robot.preview(path))).collect::<Result<Vec<_>>>()?;
+        report.warnings.extend(outputs.iter().flat_map(Output::warnings).cloned());
+        Output::save_all(outputs)?;
         let row = Row { input: self.input.display().to_string(), report: &report };
         reporter.warn(&row.input, &report.warnings.iter().map(Warning::to_string).collect::<Vec<_>>());
         reporter.result(&row, || table(&report) + &summary(&row));

@@ -2,12 +2,12 @@
 
 import type { Job } from "../../js/src/jobs.js";
 import { loadModule } from "../../js/src/load.js";
-import type { Files, Outcome, Reply, Request } from "./worker.js";
+import type { Download, Outcome, Reply, Request } from "./worker.js";
 
 export class Helper {
   readonly #worker = new Worker("worker.js", { type: "module" });
   /** The worker answers in the order of the requests. */
-  readonly #waiting: { resolve(answer: Outcome | Files): void; reject(error: unknown): void }[] = [];
+  readonly #waiting: { resolve(answer: Outcome | Download): void; reject(error: unknown): void }[] = [];
 
   constructor(onProgress: (share: number) => void) {
     this.#worker.onerror = () => this.#waiting.shift()?.reject(new Error("the worker could not be loaded"));
@@ -22,8 +22,8 @@ export class Helper {
     return (await this.#ask({ module: await loadModule("hullsmith.wasm"), file, job })) as Outcome;
   }
 
-  async files(output: string): Promise<Files> {
-    return (await this.#ask({ output })) as Files;
+  async files(output: string): Promise<Download> {
+    return (await this.#ask({ output })) as Download;
   }
 
   /** Requests that are still waiting never get an answer. */
@@ -31,7 +31,7 @@ export class Helper {
     this.#worker.terminate();
   }
 
-  #ask(request: Request): Promise<Outcome | Files> {
+  #ask(request: Request): Promise<Outcome | Download> {
     this.#worker.postMessage(request);
     return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
   }

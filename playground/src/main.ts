@@ -89,7 +89,9 @@ async function save(): Promise<void> {
   if (!shown) return;
   const stem = shown.file.name.replace(/\.[^.]*$/, "").replaceAll("\\", "_");
   const name = `${stem}_${shown.scene.whole ? "hulls" : "pieces"}.${find("#format").value}`;
-  download(name, await shown.helper.files(name));
+  const { files, warnings } = await shown.helper.files(name);
+  download(name, files);
+  find("#message").textContent = warnings;
 }
 
 find("#open").onclick = () => find("#file").click();

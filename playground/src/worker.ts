@@ -12,7 +12,12 @@ export interface Outcome {
 }
 /** The content of each file, by its path. */
 export type Files = Record<string, Uint8Array<ArrayBuffer>>;
-export type Reply = { share: number } | { answer: Outcome | Files } | { error: unknown };
+export interface Download {
+  files: Files;
+  /** What the format leaves out, on a line each. */
+  warnings: string;
+}
+export type Reply = { share: number } | { answer: Outcome | Download } | { error: unknown };
 
 const reply = (message: Reply): void => postMessage(message);
 const text = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
@@ -27,9 +32,10 @@ async function work(module: WebAssembly.Module, file: File, job: Job): Promise<O
   return { scene: text(write(0)[0]), bodies };
 }
 
-function files(output: string): Files {
-  const outputs = write?.(output) ?? [];
-  return Object.fromEntries(outputs.flatMap((path, at) => (at % 2 ? [] : [[text(path), outputs[at + 1]]])));
+function files(output: string): Download {
+  const [warnings, ...outputs] = write?.(output) ?? [new Uint8Array()];
+  const pairs = outputs.flatMap((path, at) => (at % 2 ? [] : [[text(path), outputs[at + 1]]]));
+  return { files: Object.fromEntries(pairs), warnings: text(warnings) };
 }
 
 onmessage = async ({ data }: MessageEvent<Request>): Promise<void> => {

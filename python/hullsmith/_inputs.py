@@ -58,6 +58,8 @@ class ExportSettings(TypedDict, total=False):
     """In URDF, names the meshes by package://."""
     physics: bool
     """In GLB, makes rigid bodies that Godot reads."""
+    static_body: bool
+    """In GLB and USD, makes bodies that never move."""
     engine: Engine | None
     name: str | None
     file_per_hull: bool

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hullsmith::{Attribute, Hull, MassProperties, Measurement, Mesh, Piece, Preview, Primitive};
+use hullsmith::{
+    Attribute, Content, Hull, MassProperties, Measurement, Mesh, Output, Piece, Preview, Primitive, Warning,
+};
 use numpy::{Element, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -65,6 +67,13 @@ fn is_preview(path: &Path) -> bool {
         .is_some_and(|found| ["png", "html"].iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
+/// Saves `output`, and returns its warnings. A result from a pickle knows its `input` only by that name.
+fn saved(output: hullsmith::Result<Output>, input: Option<PathBuf>) -> hullsmith::Result<Vec<Warning>> {
+    let output = output?.inputs(input);
+    let warnings = output.warnings().to_vec();
+    output.save().map(|_| warnings)
+}
+
 fn damaged(error: serde_json::Error) -> PyErr {
     PyValueError::new_err(format!("bad stored result: {error}"))
 }
@@ -100,15 +109,13 @@ impl Decomposition {
     }
 
     fn save(&self, py: Python, path: PathBuf, settings: Settings) -> PyResult<()> {
-        let (mesh, parts, export) = (self.mesh.clone(), self.parts.clone(), settings.export()?);
-        warn(py, &export.warnings(&path, [&*mesh]))?;
-        if !is_preview(&path) {
-            warn(py, &export.substitutions(&path, [&*parts]))?;
-        }
-        run(py, None, move |_| match is_preview(&path) {
-            true => Preview::of_hulls([(&*mesh, &*parts)]).save(path),
-            false => export.save(path, &mesh, &parts).map(drop),
-        })
+        let (mesh, parts) = (self.mesh.clone(), self.parts.clone());
+        let (export, input) = (settings.export_with_mesh(&path)?, settings.get("input")?);
+        let warnings = run(py, None, move |_| match is_preview(&path) {
+            true => saved(Preview::of_hulls([(&*mesh, &*parts)]).output(path), input),
+            false => saved(export.output(path, Content::Hulls(Some(&mesh), &parts)), input),
+        });
+        warn(py, &warnings?)
     }
 }
 
@@ -152,17 +159,21 @@ impl Pieces {
 
     fn save(&self, py: Python, path: PathBuf, settings: Settings) -> PyResult<()> {
         let (pieces, export) = (self.0.clone(), settings.export()?.materials(settings.materials()?));
-        let cap = settings.cap_material()?;
-        warn(py, &export.warnings(&path, pieces.iter().map(Piece::mesh)))?;
-        run(py, None, move |_| match is_preview(&path) {
-            true => Preview::of_pieces(&*pieces).cap_material(&cap).save(path),
-            false => export.save_pieces(path, &pieces).map(drop),
-        })
+        let (cap, input) = (settings.cap_material()?, settings.get("input")?);
+        let image = settings.get::<PathBuf>("cap_image")?;
+        let warnings = run(py, None, move |_| match is_preview(&path) {
+            true => saved(
+                Preview::of_pieces(&*pieces).cap_material(&cap).output(path).map(|own| own.inputs(image)),
+                input,
+            ),
+            false => saved(export.output(path, Content::Pieces(&pieces)), input),
+        });
+        warn(py, &warnings?)
     }
 
     fn save_colliders(&self, py: Python, path: PathBuf, settings: Settings) -> PyResult<()> {
-        let (pieces, export) = (self.0.clone(), settings.export()?);
-        warn(py, &export.warnings(&path, pieces.iter().map(Piece::mesh)))?;
-        run(py, None, move |_| export.save_colliders(path, &pieces).map(drop))
+        let (pieces, export, input) =
+            (self.0.clone(), settings.export_with_mesh(&path)?, settings.get("input")?);
+        warn(py, &run(py, None, move |_| saved(export.output(path, Content::Colliders(&pieces)), input))?)
     }
 }

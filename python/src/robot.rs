@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use hullsmith::Output;
 use hullsmith::robot::{Robot, RobotParams};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -32,10 +33,11 @@ pub fn robot(
     let report = run(py, settings.threads()?, move |control| {
         let robot = Robot::fit_with(input, &params, control)?;
         let mut report = robot.report().clone();
-        if let Some(output) = output {
-            report.warnings.extend(robot.save(output)?.warnings);
-        }
-        preview.into_iter().try_for_each(|path| robot.save_preview(path))?;
+        let outputs = output.iter().map(|path| robot.output(path));
+        let outputs =
+            outputs.chain(preview.iter().map(|path| robot.preview(path))).collect::<Result<Vec<_>, _>>()?;
+        report.warnings.extend(outputs.iter().flat_map(Output::warnings).cloned());
+        Output::save_all(outputs)?;
         Ok(report)
     })?;
     warn(py, &report.warnings)?;

@@ -1,7 +1,7 @@
 //! Keyword arguments, as the library's settings. `None` leaves a default as it is.
 
 use std::iter::repeat;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use hullsmith::settings::{self, Job, Kind, Setting};
@@ -128,8 +128,14 @@ impl<'py> Settings<'py> {
         Ok(Import::default().outside_files(self.get("outside_files")?.unwrap_or(false)))
     }
 
+    /// As [`export`](Self::export), with the materials if `path` shows the mesh beside its hulls.
+    pub fn export_with_mesh(&self, path: &Path) -> PyResult<Export> {
+        let export = self.export()?;
+        Ok(if export.shows_mesh(path) { export.materials(self.materials()?) } else { export })
+    }
+
     pub fn export(&self) -> PyResult<Export> {
-        let mut export = self.get::<PathBuf>("input")?.into_iter().fold(Export::default(), Export::input);
+        let mut export = Export::default();
         (export.name, export.engine) = (self.get("name")?, self.word("engine")?);
         export.units = self.word("units")?;
         export.mass = self.get("mass")?;
@@ -146,6 +152,7 @@ impl<'py> Settings<'py> {
         }
         self.set("visual", &mut export.visual)?;
         self.set("physics", &mut export.physics)?;
+        self.set("static_body", &mut export.static_body)?;
         self.set("density", &mut export.density)?;
         self.set("file_per_hull", &mut export.file_per_hull)?;
         self.set("free_joint", &mut export.free_joint)?;

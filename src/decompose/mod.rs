@@ -142,5 +142,6 @@ fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition>
         mass: moments.in_world(&frame),
         hulls,
         primitives,
+        sources: mesh.sources.and(params.mates.iter().map(|mate| &mate.sources)),
     })
 }

@@ -26,6 +26,8 @@ pub struct Decomposition {
     pub(crate) idle_mates: Vec<usize>,
     /// One entry for each hull.
     pub(crate) primitives: Vec<Option<Primitive>>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) sources: crate::sources::Sources,
 }
 
 impl Decomposition {

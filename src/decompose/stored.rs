@@ -103,5 +103,6 @@ fn no_hulls() -> Decomposition {
         idle_regions: Vec::new(),
         idle_mates: Vec::new(),
         primitives: Vec::new(),
+        sources: Default::default(),
     }
 }

@@ -10,11 +10,12 @@ use std::path::Path;
 use lzma_rust2::{Lzma2Options, Lzma2Reader, Lzma2Writer};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::draft::replace;
+use super::disk::Output;
 use super::fault::Fault;
 use super::file::{extension, read_file};
 use super::text;
 use crate::destruct::Asset;
+use crate::sources::Sources;
 use crate::version::Version;
 use crate::{Error, Result};
 
@@ -43,19 +44,31 @@ impl Asset {
         asset.map_err(|fault| fault.in_file(path))
     }
 
-    /// Writes the asset in the binary form if the extension is `.hsa`, and otherwise as JSON. An older file is
-    /// replaced only once the new one is complete.
+    /// Writes the asset in the binary form if the extension is `.hsa`, and otherwise as JSON.
     ///
     /// # Errors
     ///
-    /// [`Error::Io`], or those of [`to_bytes`](Self::to_bytes).
+    /// Those of [`output`](Self::output) and of [`Output::save`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.output(path)?.save().map(drop)
+    }
+
+    /// What [`save`](Self::save) writes.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`to_bytes`](Self::to_bytes).
+    pub fn output(&self, path: impl AsRef<Path>) -> Result<Output<'_>> {
         let path = path.as_ref();
         let packed = is_binary(path).then(|| self.to_bytes()).transpose()?;
-        replace(path, |out| match packed {
-            Some(bytes) => out.write_all(&bytes),
+        Ok(Output::new(path, self.sources(), move |out, _| match &packed {
+            Some(bytes) => out.write_all(bytes),
             None => Ok(serde_json::to_writer(out, self)?),
-        })
+        }))
+    }
+
+    pub(super) fn sources(&self) -> Sources {
+        Sources::default().and(self.chunks().iter().map(|chunk| &chunk.mesh.sources))
     }
 
     /// The binary form.

@@ -1,6 +1,6 @@
 //! Opening files, and the files that they name.
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use super::fault::Fault;
 use crate::{Error, Result};
@@ -18,6 +18,34 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 }
 
 /// Names `path` in the system's error.
+/// `path` from the root, with no links or `..`. Its end need not exist.
+pub(crate) fn real(path: &Path) -> PathBuf {
+    let step = |mut so_far: PathBuf, part: Component| {
+        if part == Component::ParentDir {
+            so_far.pop();
+            return so_far;
+        }
+        so_far.push(part);
+        so_far.canonicalize().ok().filter(|_| matches!(part, Component::Normal(_))).unwrap_or(so_far)
+    };
+    path.canonicalize().unwrap_or_else(|_| {
+        std::path::absolute(path).as_deref().unwrap_or(path).components().fold(PathBuf::new(), step)
+    })
+}
+
+/// As [`real`], but a file that is a link keeps its own name, whose extension tells its format.
+pub(crate) fn real_folder(file: &Path) -> PathBuf {
+    real(folder_of(file)).join(file.file_name().unwrap_or_default())
+}
+
+/// The way to `target` from `folder`, with forward slashes. Both are real paths.
+pub(crate) fn relative(target: &Path, folder: &Path) -> String {
+    let way = pathdiff::diff_paths(target, folder).unwrap_or_else(|| target.into());
+    let way = way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    if way.is_empty() { ".".into() } else { way }
+}
+
+/// Turns what the system said about `path` into an error.
 pub fn io_error(path: &Path) -> impl Fn(std::io::Error) -> Error {
     move |source| Error::Io { path: path.into(), source }
 }

@@ -3,7 +3,6 @@
 //! Prefixes need no declaration, as many robots' files have none. No entity is expanded but XML's own
 //! five, which is also the rule in ROS and MuJoCo.
 
-use std::fmt::Debug;
 use std::ops::Range;
 
 use quick_xml::events::{BytesStart, Event};
@@ -178,14 +177,4 @@ impl Element {
         Fault::at(self.line, format!("{} {}", quoted(&format!("<{}>", self.name)), problem.as_ref()))
             .of_file(self.file)
     }
-}
-
-/// Numbers with spaces between, as an attribute holds them.
-pub(crate) fn spaced<T: Debug>(numbers: impl IntoIterator<Item = T>) -> String {
-    numbers.into_iter().map(|number| format!("{number:?}")).collect::<Vec<_>>().join(" ")
-}
-
-/// `text` as it must be written between the quotes of an attribute.
-pub(crate) fn escaped(text: &str) -> String {
-    quick_xml::escape::escape(text).into()
 }

@@ -192,6 +192,7 @@ impl Mesh {
             channels: Vec::new(),
             materials: Vec::new(),
             material_names: [].into(),
+            sources: self.sources.clone(),
         }
     }
 
@@ -276,6 +277,13 @@ impl Mesh {
         };
         let (positions, channels) =
             (used.iter().map(position).collect(), self.channels.iter().map(channel).collect());
-        Self { positions, triangles, channels, materials, material_names: self.material_names.clone() }
+        Self {
+            positions,
+            triangles,
+            channels,
+            materials,
+            material_names: self.material_names.clone(),
+            sources: self.sources.clone(),
+        }
     }
 }

@@ -29,6 +29,7 @@ pub(crate) use triangulate::{span_rim, triangulate};
 pub(crate) use weld::{distinct, position_key, weld};
 
 use crate::geometry::{Bounds, Vec3};
+use crate::sources::Sources;
 use crate::{Error, Result};
 
 /// The most vertices, and the most triangles, in one mesh.
@@ -47,6 +48,7 @@ pub struct Mesh {
     /// Empty, or one slot for each triangle.
     pub(crate) materials: Vec<u32>,
     material_names: std::sync::Arc<[String]>,
+    pub(crate) sources: Sources,
 }
 
 impl Mesh {
@@ -83,6 +85,7 @@ impl Mesh {
             channels: Vec::new(),
             materials: Vec::new(),
             material_names: [].into(),
+            sources: Sources::default(),
         };
         if !mesh.has_a_triangle() {
             return Err(Error::EmptyMesh);

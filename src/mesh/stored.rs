@@ -14,7 +14,7 @@ pub(super) struct Stored {
 }
 
 impl From<Mesh> for Stored {
-    fn from(Mesh { positions, triangles, channels, materials, material_names }: Mesh) -> Self {
+    fn from(Mesh { positions, triangles, channels, materials, material_names, .. }: Mesh) -> Self {
         Self {
             version: Version,
             positions,

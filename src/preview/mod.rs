@@ -11,8 +11,9 @@ use std::path::Path;
 use crate::destruct::Chunk;
 use crate::error::require;
 use crate::geometry::Bounds;
-use crate::io::{extension, replace};
+use crate::io::{Output, extension};
 use crate::mesh::Inside;
+use crate::sources::Sources;
 use crate::{Cap, Decomposition, Error, Hull, MassProperties, Mesh, Method, Piece, Region, Result, Unit};
 
 /// What a preview is written as.
@@ -154,22 +155,35 @@ impl<'a> Preview<'a> {
     ///
     /// # Errors
     ///
-    /// [`Error::Io`], or [`Error::BadArgument`] for another extension or if there is nothing to show.
+    /// Those of [`output`](Self::output) and of [`Output::save`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, bytes) = (path.as_ref(), self.to_bytes(path.as_ref())?);
-        replace(path, |out| out.write_all(&bytes))
+        self.output(path)?.save().map(drop)
     }
 
-    /// What [`save`](Self::save) writes to `path`.
-    pub(crate) fn to_bytes(&self, path: &Path) -> Result<Vec<u8>> {
+    /// What [`save`](Self::save) writes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BadArgument`] for another extension, or if there is nothing to show.
+    pub fn output(&self, path: impl AsRef<Path>) -> Result<Output<'static>> {
         require(!self.groups.is_empty(), "preview", "there is nothing to show")?;
         self.framing.iter().try_for_each(Region::validate)?;
+        let path = path.as_ref();
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        match &*extension(path) {
-            "png" => picture::png(self).map_err(|source| Error::Io { path: path.into(), source }),
-            "html" => Ok(page::html(&self.scene(&stem)).into()),
-            _ => Err(Error::argument("preview", format!("{} must end in png or html", path.display()))),
-        }
+        let bytes = match &*extension(path) {
+            "png" => picture::png(self).map_err(|source| Error::Io { path: path.into(), source })?,
+            "html" => page::html(&self.scene(&stem)).into(),
+            _ => {
+                return Err(Error::argument(
+                    "preview",
+                    format!("{} must end in png or html", path.display()),
+                ));
+            }
+        };
+        let of_parts = self.groups.iter().filter_map(|group| Some(&group.parts?.sources));
+        let sources =
+            Sources::default().and(self.groups.iter().map(|group| &group.mesh.sources).chain(of_parts));
+        Ok(Output::new(path, sources, move |out, _| out.write_all(&bytes)))
     }
 
     fn bounds(&self) -> Bounds {

@@ -1,5 +1,6 @@
 //! A robot's files, and the model that they describe.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::files::Files;
@@ -7,6 +8,7 @@ use super::mjcf;
 use super::model::Model;
 use super::urdf::{self, Urdf};
 use crate::Result;
+use crate::io::file::real_folder;
 use crate::io::xml::Element;
 use crate::io::{Fault, extension};
 
@@ -42,6 +44,26 @@ impl Description {
             _ => return Err(top.fault("is neither URDF's `<robot>` nor MJCF's `<mujoco>`").in_file(path)),
         };
         Ok(Self { files, top, model, format })
+    }
+
+    /// The robot's own files, and all the meshes, images and attached models that they name.
+    pub fn inputs(&self) -> BTreeSet<PathBuf> {
+        let (mut all, mut waiting) = (BTreeSet::new(), self.named());
+        while let Some(path) = waiting.pop() {
+            let is_attached = extension(&path) == "xml" && self.files.paths().all(|own| own != path);
+            if all.insert(real_folder(&path)) && is_attached {
+                waiting.extend(Self::read(&path, &[]).iter().flat_map(Self::named));
+            }
+        }
+        all
+    }
+
+    fn named(&self) -> Vec<PathBuf> {
+        let assets = match &self.format {
+            Format::Urdf(urdf) => urdf.found.values().cloned().collect(),
+            Format::Mjcf => mjcf::asset_files(&self.top, &self.files),
+        };
+        self.files.paths().map(PathBuf::from).chain(assets).collect()
     }
 }
 

@@ -3,7 +3,10 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::io::xml::{self, Element, escaped};
+use quick_xml::escape::escape;
+
+use crate::io::write::tag::Tag;
+use crate::io::xml::{self, Element};
 use crate::io::{Fault, read_file};
 use crate::{Error, Result};
 
@@ -66,11 +69,11 @@ impl<'a> Edits<'a> {
 
     pub fn set(&mut self, element: &Element, name: &str, value: &str) {
         let change = match element.attributes.iter().find(|own| own.name == name) {
-            Some(old) => (old.span.clone(), escaped(value)),
+            Some(old) => (old.span.clone(), escape(value).into()),
             None => {
                 let after_name = element.span.start + "<".len() + element.name.len();
                 let end = element.attributes.last().map_or(after_name, |last| last.span.end + "\"".len());
-                (end..end, format!(" {name}=\"{}\"", escaped(value)))
+                (end..end, format!(" {name}=\"{}\"", escape(value)))
             }
         };
         self.changes[element.file].push(change);
@@ -81,21 +84,22 @@ impl<'a> Edits<'a> {
         self.changes[element.file].push((start..element.span.end, String::new()));
     }
 
-    /// Puts `lines` after `element`, indented as it is.
-    pub fn insert_after(&mut self, element: &Element, lines: impl IntoIterator<Item = String>) {
+    /// Puts `tags` after `element`, each on one line, indented as it is.
+    pub fn insert_after(&mut self, element: &Element, tags: impl IntoIterator<Item = Tag>) {
         let (lead, end) = (self.lead(element), element.span.end);
-        let text = lines.into_iter().map(|line| format!("{lead}{line}")).collect();
+        let text = tags.into_iter().map(|tag| format!("{lead}{tag}")).collect();
         self.changes[element.file].push((end..end, text));
     }
 
-    /// Puts `lines` at the end of `element`, which has children.
-    pub fn append(&mut self, element: &Element, lines: impl IntoIterator<Item = String>) {
+    /// Puts `tags` at the end of `element`, which has children.
+    pub fn append(&mut self, element: &Element, tags: impl IntoIterator<Item = Tag>) {
         let (text, inner) = (&self.files.0[element.file].text, element.inner.clone().unwrap_or_default());
         let end = inner.start + text[inner].trim_end().len();
         let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
         let own = element.children.iter().rfind(|child| child.file == element.file);
         let lead = own.map_or(newline, |child| self.lead(child));
-        let added = lines.into_iter().map(|line| format!("{lead}{line}")).collect();
+        let block: String = tags.into_iter().map(|tag| format!("{tag:#}")).collect();
+        let added = block.lines().map(|line| format!("{lead}{line}")).collect();
         self.changes[element.file].push((end..end, added));
     }
 

@@ -11,11 +11,13 @@ use super::description::Description;
 use super::meshes::Meshes;
 use super::params::RobotParams;
 use super::report::{Exclusion, Reason, Report};
-use super::target::{Kind, Target};
+use super::target::Target;
 use super::{mjcf, urdf};
 use crate::geometry::Vec3;
-use crate::io::{Content, Draft, Fault, folder_of, io_error, turn_between};
+use crate::io::write::turn_between;
+use crate::io::{Fault, Output};
 use crate::primitive::Shapes;
+use crate::sources::Sources;
 use crate::{Control, Error, Hull, Preview, Primitive, Result, ShapeKind, Warning};
 
 /// Every two links are tested against each other. A humanoid with hands has about a hundred.
@@ -29,6 +31,7 @@ pub struct Robot {
     colliders: Colliders,
     excluded: BTreeMap<[usize; 2], Reason>,
     report: Report,
+    sources: Sources,
 }
 
 /// What [`Robot::save`] did.
@@ -112,7 +115,9 @@ impl Robot {
             seconds,
             sampling_seconds: start.elapsed().as_secs_f64() - seconds,
         };
-        Ok(Self { description, params: params.clone(), meshes, colliders: scene.colliders, excluded, report })
+        let mates = settings.iter().flat_map(|own| &own.mates).map(|mate| &mate.sources);
+        let (sources, colliders) = (Sources::of(description.inputs()).and(mates), scene.colliders);
+        Ok(Self { description, params: params.clone(), meshes, colliders, excluded, report, sources })
     }
 
     /// The figures of each link, and of the contacts between them.
@@ -135,60 +140,57 @@ impl Robot {
         Some(self.colliders.new_shapes()[index])
     }
 
-    /// Writes the robot as URDF (`.urdf`) or MJCF (`.xml` or `.mjcf`), and makes the folder for it.
-    ///
-    /// New meshes go in the folder `<stem>_meshes`, and a URDF gets an SRDF beside it. No older file is
-    /// replaced until all the new ones are complete.
+    /// Writes the robot as URDF (`.urdf`) or MJCF (`.xml` or `.mjcf`). New meshes go in the folder
+    /// `<stem>_meshes`, and a URDF gets an SRDF beside it.
     ///
     /// # Errors
     ///
-    /// [`Error::Io`], [`Error::BadFile`], or [`Error::BadArgument`] for another extension, for URDF
-    /// from MJCF, or if a file of the robot's own is in the way.
+    /// Those of [`output`](Self::output) and of [`Output::save`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Saved> {
-        let (path, Description { files, top, model, .. }) = (path.as_ref(), &self.description);
-        let Target { kind, folder } = Target::new(&self.description, path)?;
-        std::fs::create_dir_all(folder_of(path)).map_err(io_error(path))?;
+        let output = self.output(path)?;
+        Ok(Saved { warnings: output.warnings().into(), files: output.save()? })
+    }
 
-        let (shapes, mut meshes, mut warnings) =
-            (self.colliders.new_shapes(), self.meshes.clone(), Vec::new());
+    /// What [`save`](Self::save) writes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`], [`Error::BadFile`], or [`Error::BadArgument`] for another extension or for URDF from MJCF.
+    pub fn output(&self, path: impl AsRef<Path>) -> Result<Output<'_>> {
+        let (path, Description { files, top, model, .. }) = (path.as_ref(), &self.description);
+        let (shapes, mut meshes, sources) =
+            (self.colliders.new_shapes(), self.meshes.clone(), self.sources.clone());
         // MuJoCo never tests links that are fixed to each other.
         let can_move = |pair: &[usize; 2]| model.joints_between(pair[0], pair[1]) != Some(0);
         let excluded: Vec<[usize; 2]> = self.excluded.keys().copied().filter(can_move).collect();
-        let (text, mut drafts, in_folder) = match kind {
-            Kind::Urdf(urdf, srdf) => {
-                let package = self.params.package.as_deref();
-                let (text, mut drafts) =
-                    urdf::with_colliders(top, files, urdf, &shapes, path, &folder, package)?;
-                drafts.push(srdf.draft(&model.name, &self.report.excluded)?);
+        Ok(match Target::of(&self.description, path)? {
+            Target::Urdf(urdf) => {
                 let has_capsule =
                     shapes.iter().flat_map(|own| own.kinds()).any(|kind| kind == ShapeKind::Capsule);
-                warnings.extend(has_capsule.then_some(Warning::CapsuleInThreeParts));
-                (text, drafts, Some(Content::Hull))
+                let (place, package) = (path.to_owned(), self.params.package.as_deref());
+                let output = Output::new(path, sources, move |out, sidecars| {
+                    let text = urdf::with_colliders(top, files, urdf, &shapes, &place, sidecars, package)?;
+                    let srdf = urdf::srdf(&model.name, &self.report.excluded);
+                    sidecars.add(place.with_extension("srdf").file_name().unwrap_or_default(), srdf.into());
+                    out.write_all(text.as_bytes())
+                });
+                output.with_warnings(has_capsule.then_some(Warning::CapsuleInThreeParts))
             }
-            Kind::Converted(urdf) => {
+            Target::Converted(urdf) => {
                 meshes.load(model.links.iter().flat_map(|link| &link.visuals), files)?;
-                let conversion = Conversion {
-                    model,
-                    robot: top,
-                    urdf,
-                    meshes: &meshes,
-                    folder: &folder,
-                    free_joint: self.params.free_joint,
-                };
-                let converted = conversion.write(&shapes, &excluded).map_err(|fault| files.blame(fault))?;
-                let drafts = converted.draft_meshes()?;
-                warnings = converted.warnings;
-                (converted.text, drafts, Some(Content::Visual))
+                let free_joint = self.params.free_joint;
+                let conversion = Conversion { model, robot: top, urdf, meshes, free_joint, shapes, excluded };
+                let mechanics = conversion.mechanics().map_err(|fault| files.blame(fault))?;
+                let warnings: Vec<_> =
+                    mechanics.warnings.iter().cloned().chain(conversion.dropped()).collect();
+                Output::new(path, sources, move |out, sidecars| conversion.write(&mechanics, out, sidecars))
+                    .with_warnings(warnings)
             }
-            Kind::Mjcf => {
-                (mjcf::with_colliders(top, files, &shapes, &excluded, &mut meshes, path)?, Vec::new(), None)
+            Target::Mjcf => {
+                let text = mjcf::with_colliders(top, files, &shapes, &excluded, &mut meshes, path)?;
+                Output::new(path, sources, move |out, _| out.write_all(text.as_bytes()))
             }
-        };
-        drafts.push(Draft::new(path, |out| out.write_all(text.as_bytes()))?);
-        let files = drafts.into_iter().map(Draft::commit).collect::<Result<Vec<_>>>()?;
-        // A URDF and an MJCF of one stem share the folder, so each tidies only its own kind of file.
-        in_folder.into_iter().try_for_each(|content| folder.remove_stale(&files, content))?;
-        Ok(Saved { files, warnings })
+        })
     }
 
     /// Draws the robot at rest beside its colliders, as [`Preview::save`] does.
@@ -197,6 +199,15 @@ impl Robot {
     ///
     /// As [`Preview::save`].
     pub fn save_preview(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.preview(path)?.save().map(drop)
+    }
+
+    /// What [`save_preview`](Self::save_preview) writes.
+    ///
+    /// # Errors
+    ///
+    /// As [`Preview::output`].
+    pub fn preview(&self, path: impl AsRef<Path>) -> Result<Output<'static>> {
         let (model, mut links) = (&self.description.model, Vec::new());
         // A robot has z up, and a preview has y.
         let upright = turn_between(&Vec3::z(), &Vec3::y()).to_homogeneous();
@@ -215,12 +226,25 @@ impl Robot {
                     .collect::<Result<Vec<_>>>()?,
             ));
         }
-        Preview::of_links(links.iter().map(|(mesh, hulls)| (mesh, &hulls[..]))).title(&model.name).save(path)
+        let preview = Preview::of_links(links.iter().map(|(mesh, hulls)| (mesh, &hulls[..])));
+        Ok(preview.title(&model.name).output(path)?.inputs(self.sources.paths()))
     }
 }
 
-/// Refuses an output that cannot be written for the robot at `input`, before its colliders are made.
+/// Refuses an output or a preview that cannot be written for the robot at `input`, before its colliders are made.
 #[cfg(feature = "cli")]
-pub fn check_output(input: &Path, params: &RobotParams, output: &Path) -> Result<()> {
-    Target::new(&Description::read(input, &params.package_paths)?, output).map(drop)
+pub fn check_outputs(
+    input: &Path,
+    params: &RobotParams,
+    output: Option<&Path>,
+    preview: Option<&Path>,
+) -> Result<()> {
+    use crate::io::disk::{check_places, check_sidecar};
+
+    let description = Description::read(input, &params.package_paths)?;
+    check_places(output.into_iter().chain(preview), description.inputs())?;
+    match output.map(|path| Target::of(&description, path)).transpose()?.zip(output) {
+        Some((Target::Urdf(_), path)) => check_sidecar(&path.with_extension("srdf")),
+        _ => Ok(()),
+    }
 }

@@ -6,7 +6,7 @@ use wildmatch::WildMatch;
 
 use super::model::Link;
 use crate::error::require;
-use crate::io::package;
+use crate::io::write::package;
 use crate::{Error, Import, Params, Result, Unit};
 
 const MOST_SAMPLES: usize = 1_000_000;

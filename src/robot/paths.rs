@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
-use crate::io::folder_of;
-use crate::io::package::is_package;
+use crate::io::file::{folder_of, real, real_folder};
+use crate::io::write::package::is_package;
 
 /// How far below a search path a package may lie: a workspace, `src`, a repository and a group.
 const MOST_DEPTH: usize = 4;
@@ -83,21 +83,4 @@ pub(super) fn in_package(name: &str) -> Option<(&str, &str)> {
 fn variable(name: &str) -> Vec<PathBuf> {
     let list = std::env::var_os(name).unwrap_or_default();
     std::env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()).collect()
-}
-
-/// `path` with no links or `..`, if it exists.
-pub(super) fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
-}
-
-/// As [`real`], but a file that is a link keeps its own name, whose extension tells its format.
-pub(super) fn real_folder(file: &Path) -> PathBuf {
-    real(folder_of(file)).join(file.file_name().unwrap_or_default())
-}
-
-/// The way to `target` from `folder`, with forward slashes. Both are real paths.
-pub(super) fn relative(target: &Path, folder: &Path) -> String {
-    let way = pathdiff::diff_paths(target, folder).unwrap_or_else(|| target.into());
-    let way = way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    if way.is_empty() { ".".into() } else { way }
 }

@@ -42,6 +42,17 @@ def awkward(tmp_path):
 
 
 @pytest.fixture
+def textured(tmp_path):
+    """A tetrahedron with vertex colours. One face is clear, and the others have an image that is tiled."""
+    shutil.copy(ROOT / "docs" / "mug.png", tmp_path / "bark.png")
+    (tmp_path / "textured.mtl").write_text("newmtl oak\nmap_Kd -s 2 3 bark.png\nnewmtl glass\nKd 0 0.5 1\nd 0.25\n")
+    corners = "v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nv 0 1 0 0 0 1\nv 0 0 1 1 1 1\nvt 0.25 0.125\nvn 0 0 1\n"
+    faces = "usemtl oak\nf 1/1/1 3/1/1 2/1/1\nf 1/1 2/1 4/1\nf 1/1 4/1 3/1\nusemtl glass\nf 2/1 3/1 4/1\n"
+    (path := tmp_path / "textured.obj").write_text("mtllib textured.mtl\n" + corners + faces)
+    return path
+
+
+@pytest.fixture
 def browse():
     """Opens an address in headless Chromium, where the page must throw nothing and ask no other place for anything."""
     with sync_playwright() as playwright:

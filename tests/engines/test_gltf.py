@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import trimesh
 
 PICTURE = Path(__file__).parents[2] / "docs" / "mug.png"
 VALIDATE = """
@@ -21,17 +22,20 @@ require("gltf-validator").validateBytes(bytes).then((report) => console.log(JSON
         ["fracture", "--engine", "godot"],
         ["decompose", "--per-object", "--physics", "--visual", "--up", "z"],
         ["fracture", "--physics"],
+        ["decompose", "--static-body", "--shapes", "hull,box,capsule,cylinder"],
+        ["decompose", "--engine", "godot", "--shapes", "box"],
         ["fracture", "--rough", "1%", "--cap-color", "1,0.5,0", "--cap-image", str(PICTURE)],
         ["slice", "--plane=0,1,0,0.03", "--no-caps"],
     ],
     ids=lambda line: " ".join(line[:6]),
 )
-def test_the_validator_finds_no_fault(hullsmith, awkward, tmp_path, line):
-    for model in ("mug.obj", awkward):
+def test_the_validator_finds_no_fault(hullsmith, awkward, textured, tmp_path, line):
+    for model in ("mug.obj", awkward, textured):
         hullsmith(line[0], model, "-o", "out.glb", *line[1:])
         command = ["node", "--eval", VALIDATE, tmp_path / "out.glb"]
         report = json.loads(subprocess.check_output(command, cwd=Path(__file__).parent))
-        assert report["info"]["totalTriangleCount"] > 0
+        # Godot's boxes are shapes without a mesh.
+        assert (report["info"]["totalTriangleCount"] > 0) == ("box" not in line)
         assert (report["issues"]["numErrors"], report["issues"]["numWarnings"]) == (0, 0), report["issues"]
 
 
@@ -41,7 +45,9 @@ def test_a_rigid_body_has_a_convex_shape_for_each_hull(hullsmith, tmp_path):
     root = json.loads(content[20 : 20 + int.from_bytes(content[12:16], "little")])
     (body,) = (root["nodes"][top] for top in root["scenes"][0]["nodes"])
     motion = body["extensions"]["OMI_physics_body"]["motion"]
-    assert [motion["mass"], *motion["centerOfMass"]] == pytest.approx([0.3, *report["center"]])
+    x, y, z, w = body["rotation"]
+    centre = trimesh.transformations.quaternion_matrix([w, x, y, z])[:3, :3] @ motion["centerOfMass"]
+    assert [motion["mass"], *centre] == pytest.approx([0.3, *report["center"]], abs=1e-7)
     visual, *hulls = (root["nodes"][child] for child in body["children"])
     assert "mesh" in visual and len(hulls) == report["hulls"]
     for hull in hulls:

@@ -9,6 +9,7 @@ use std::process::Stdio;
 use serde_json::Value;
 
 use crate::command::{DATA, hullsmith, run};
+use crate::safety::contents;
 
 fn tetrahedron(height: usize) -> String {
     format!("v 0 0 0\nv 9 0 0\nv 0 9 0\nv 0 0 {height}\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n")
@@ -29,14 +30,6 @@ fn statuses(folder: &Path, line: &str) -> (i32, BTreeMap<String, String>) {
     (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap().lines().map(row).collect())
 }
 
-fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let files = walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap);
-    let files = files.filter(|file| file.file_type().is_file() && file.file_name() != ".hullsmith-journal");
-    files
-        .map(|file| (file.path().strip_prefix(folder).unwrap().into(), fs::read(file.path()).unwrap()))
-        .collect()
-}
-
 #[test]
 fn a_killed_run_ends_as_an_unbroken_one_does() {
     let folder = tempfile::tempdir().unwrap();
@@ -55,7 +48,6 @@ fn a_killed_run_ends_as_an_unbroken_one_does() {
     assert_eq!(rows.by_ref().take(250).count(), 250);
     child.kill().unwrap();
     child.wait().unwrap();
-    put(folder, "parts/0/.hullsmith-draft123", "cut short");
 
     let (status, rows) = statuses(folder, &line("parts"));
     let count = |wanted: &str| rows.values().filter(|status| *status == wanted).count();
@@ -76,7 +68,7 @@ fn only_what_changed_is_done_again() {
     };
     assert_eq!((done("").len(), done("").len()), (3, 0));
     put(folder, "in/a.obj", &tetrahedron(6));
-    put(folder, "in/out/c.obj", "damaged");
+    fs::remove_file(folder.join("in/out/c.obj")).unwrap();
     assert_eq!(done(""), ["in/a.obj", "in/c.obj"]);
     assert_eq!(done(" --max-vertices 64").len(), 0);
     assert_eq!(done(" --tolerance 3%").len(), 3);
@@ -103,6 +95,41 @@ fn no_output_replaces_another_or_an_input() {
     );
     assert_eq!(statuses(folder, "decompose in -o .").1["in/in/b.obj"], "failed");
     assert_eq!(before, contents(&folder.join("in")));
+}
+
+#[test]
+fn a_file_in_the_output_folder_is_replaced_only_if_a_run_wrote_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    ["a", "b", "c"].iter().for_each(|name| put(folder, &format!("in/{name}.obj"), &tetrahedron(5)));
+    put(folder, "out/a.obj", "the user's own");
+    let outcomes = |options: &str| {
+        Vec::from_iter(statuses(folder, &format!("decompose in -o out{options}")).1.into_values())
+    };
+    assert_eq!(outcomes(""), ["failed", "done", "done"]);
+    put(folder, "out/b.obj", "edited");
+    assert_eq!(outcomes(" --scale 2"), ["failed", "failed", "done"]);
+    let kept = ["a", "b"].map(|name| fs::read_to_string(folder.join(format!("out/{name}.obj"))).unwrap());
+    assert_eq!(kept, ["the user's own", "edited"]);
+}
+
+#[test]
+fn a_run_takes_a_filter_and_names_its_models_apart_and_those_that_it_cannot_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    for name in
+        ["cup/model.obj", "jug/Model.obj", "jug/lid.obj", "old/lid2.obj", "jug/source.blend", "notes.txt"]
+    {
+        put(folder, &format!("in/{name}"), &tetrahedron(5));
+    }
+    let line = "decompose in -o out --format mjcf --exclude old/*";
+    let said = String::from_utf8(run(folder, line).stderr).unwrap();
+    assert!(said.contains("source.blend: this format cannot be read") && !said.contains("notes"));
+    let model = |text: Vec<u8>| String::from_utf8(text).unwrap().split('"').nth(1).unwrap().to_owned();
+    let names: Vec<String> = contents(&folder.join("out")).into_values().map(model).collect();
+    assert_eq!(names, ["cup_model", "jug_Model", "lid"]);
+    let (_, rows) = statuses(folder, &format!("{line} --include MODEL.* --exclude jug/*"));
+    assert_eq!(Vec::from_iter(rows), [("in/cup/model.obj".into(), "skipped".into())]);
 }
 
 #[test]

@@ -107,8 +107,10 @@ fn a_second_export_leaves_no_stale_hull_and_takes_no_other_file() {
     assert_eq!((listing(&hulls).len(), listing(&folder.join("table_meshes")).len()), (5, 5));
     fs::write(hulls.join("hull_9.obj"), "the user's own").unwrap();
 
-    let refused = run(folder, "decompose table_hulls/hull_1.obj -o table.xml --file-per-hull");
+    let refused = run(folder, "decompose table_hulls/hull_0.obj -o table.xml --file-per-hull");
     assert!(refused.status.code() == Some(2) && listing(&hulls).len() == 6);
+    json_rows(folder, "decompose table_hulls/hull_1.obj -o table.urdf --file-per-hull");
+    assert_eq!(listing(&hulls), ["hull_0.obj", "hull_1.obj", "hull_9.obj"]);
     json_rows(folder, "decompose DATA/table.off -o table.urdf --file-per-hull --max-hulls 1");
     assert_eq!(listing(&hulls), ["hull_0.obj", "hull_9.obj"]);
     assert_eq!(listing(folder), ["table.urdf", "table_hulls", "table_meshes"]);
@@ -131,17 +133,6 @@ fn hull_files_have_normals_and_are_named_by_their_package() {
     json_rows(folder, "decompose DATA/table.off -o t.stl --file-per-hull");
     let volume = |path: &str| Hull::load_all(folder.join(path)).unwrap()[0].volume();
     assert_close(volume("t_hulls/hull_0.stl"), volume("t.stl"), 1e-5);
-}
-
-#[test]
-fn the_library_spares_an_input_too() {
-    let (folder, mesh) = (tempfile::tempdir().unwrap(), cuboid([0.0; 3], [1.0; 3]).mesh());
-    let (path, parts) = (folder.path().join("a b.urdf"), decompose(&mesh, &Params::default()).unwrap());
-    let hull = Export::default().save(&path, &mesh, &parts).unwrap().remove(0);
-    for output in [&path, &hull] {
-        let refusal = Export::default().input(&hull).save(output, &mesh, &parts).unwrap_err();
-        assert!(refusal.to_string().contains("never replaced"));
-    }
 }
 
 #[test]

@@ -23,6 +23,8 @@ mod exports;
 mod fbx;
 #[cfg(feature = "formats")]
 mod files;
+#[cfg(feature = "cli")]
+mod formats;
 #[cfg(feature = "formats")]
 mod gltf;
 mod hulls;
@@ -47,6 +49,8 @@ mod reach;
 mod robots;
 #[cfg(feature = "rapier-0_36")]
 mod rolling;
+#[cfg(feature = "cli")]
+mod safety;
 #[path = "../../data/generator/shapes.rs"]
 mod shapes;
 #[cfg(feature = "rapier-0_36")]

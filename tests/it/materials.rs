@@ -49,10 +49,10 @@ fn an_obj_keeps_its_library() {
     let read = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
     assert!(read("out/bits.obj").starts_with("mtllib bits.mtl\n"));
     let oak = "newmtl oak\nKd 0.5 0.25 0\nNs 40\nmap_Kd -s 2 2 ../art/old bark.png\n";
-    assert_eq!(read("out/bits.mtl"), format!("newmtl inside\nKd 1 0 0\n{oak}"));
+    assert_eq!(read("out/bits.mtl").split_once('\n').unwrap().1, format!("newmtl inside\nKd 1 0 0\n{oak}"));
 
     std::fs::copy(folder.path().join("out/bits.obj"), folder.path().join("out/again.obj")).unwrap();
-    let refusal = run(folder.path(), "fracture out/again.obj -o out/bits.obj");
+    let refusal = run(folder.path(), "fracture out/again.obj -o out/bits.obj --cap-color 0,1,0");
     assert!(String::from_utf8_lossy(&refusal.stderr).contains("bits.mtl is an input"));
 }
 

@@ -12,13 +12,13 @@ use crate::oracle::assert_close;
 use crate::primitives::assortment;
 use crate::shapes::{Point, Shape, cuboid};
 
-fn write_obj(path: &Path, shape: &Shape) {
+pub fn write_obj(path: &Path, shape: &Shape) {
     let vertices = shape.positions.iter().map(|[x, y, z]| format!("v {x} {y} {z}\n"));
     let faces = shape.triangles.iter().map(|[a, b, c]| format!("f {} {} {}\n", a + 1, b + 1, c + 1));
     fs::write(path, vertices.chain(faces).collect::<String>()).unwrap();
 }
 
-fn exported(folder: &Path, flags: &str) -> Value {
+pub fn exported(folder: &Path, flags: &str) -> Value {
     write_obj(&folder.join("all.obj"), &assortment());
     let line = format!("decompose all.obj --units m --shapes hull,box,sphere,capsule,cylinder {flags}");
     json_rows(folder, &line).remove(0)

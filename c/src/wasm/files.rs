@@ -3,8 +3,8 @@
 use std::ffi::c_char;
 use std::path::Path;
 
-use hullsmith::bindings::{files_of_parts, files_of_pieces, preview_bytes, preview_scene};
-use hullsmith::{Mesh, Preview, Unit};
+use hullsmith::bindings::{ContentKind, extension, preview_scene};
+use hullsmith::{Content, Export, Mesh, Preview, Unit};
 
 use super::give;
 use crate::mesh::HullsmithMesh;
@@ -27,8 +27,8 @@ pub unsafe extern "C" fn hullsmith_mesh_read(
     }
 }
 
-/// Outputs the path and the content of each file that saving as `output` gives. With no `output`, it outputs the
-/// viewer's scene. `mesh` was read from `input`.
+/// Outputs the warnings for saving as `output`, on a line each, and then the path and the content of each file.
+/// With no `output`, it outputs the viewer's scene. `mesh` was read from `input`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hullsmith_result_write(
     result: *const HullsmithResult,
@@ -50,14 +50,17 @@ pub unsafe extern "C" fn hullsmith_result_write(
             return Ok(());
         }
         let path = Path::new(unsafe { text(output, "output") }?);
-        let files = match &result.parts {
-            _ if path.extension().is_some_and(|kind| kind == "png" || kind == "html") => {
-                vec![(path.into(), preview_bytes(&preview, path)?)]
+        let (export, kind) = (units.into_iter().fold(Export::default(), Export::units), extension(path));
+        let output = match &result.parts {
+            _ if kind == "png" || kind == "html" => preview.output(path),
+            Some(parts) => export.output(path, Content::Hulls(Some(mesh), parts)),
+            None if ContentKind::Pieces.extensions().contains(&&*kind) => {
+                export.output(path, Content::Pieces(&result.pieces))
             }
-            Some(parts) => files_of_parts(path, parts, units)?,
-            None => files_of_pieces(path, &result.pieces, units)?,
-        };
-        for (path, bytes) in files {
+            None => export.output(path, Content::Colliders(&result.pieces)),
+        }?;
+        give(output.warnings().iter().map(ToString::to_string).collect::<Vec<_>>().join("\n").as_bytes());
+        for (path, bytes) in output.to_files()? {
             give(path.as_os_str().as_encoded_bytes());
             give(&bytes);
         }

@@ -1,18 +1,20 @@
-//! What earlier runs finished: one line of JSON for each output, added once that is whole.
+//! What earlier runs wrote: one line of JSON for each output, added just before that takes its place.
+//!
+//! An output is finished if its last line matches its files. A file may be replaced if any line matches it.
 
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
-use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::recipe::Recipe;
 use crate::row::Row;
-use hullsmith::internal::{Version, hash_mesh, io_error};
-use hullsmith::{Error, Mesh, Result};
+use hullsmith::internal::{Ledger, Version, checksum, hash_mesh, io_error};
+use hullsmith::{Error, Export, Mesh, Result};
 
 pub(super) const JOURNAL: &str = ".hullsmith-journal";
 
@@ -30,17 +32,32 @@ struct Record {
 pub(super) struct Journal {
     folder: PathBuf,
     records: FxHashMap<String, Record>,
+    /// Every name and hash in any record.
+    written: FxHashSet<(String, String)>,
     file: Mutex<File>,
 }
 
+/// The journal, for one output that is being saved.
+pub(super) struct Page<'a> {
+    journal: &'a Journal,
+    output: &'a Path,
+    made_from: &'a str,
+    row: &'a Row,
+}
+
 /// A hash of all that decides an output. It is taken from the meshes, as a glTF may span files.
-pub(super) fn fingerprint(input: &Path, recipe: &Recipe, objects: &[(String, Mesh)]) -> Result<String> {
+pub(super) fn fingerprint(
+    input: &Path,
+    recipe: &Recipe,
+    export: &Export,
+    objects: &[(String, Mesh)],
+) -> Result<String> {
     // JSON names each setting and sorts them, so the order of a struct's fields does not count.
     let settings = json!({
         "hullsmith": env!("CARGO_PKG_VERSION"),
         "per_object": recipe.per_object,
         "params": recipe.params(input)?,
-        "export": recipe.files.export(input)?.settings(),
+        "export": export.settings(),
     });
     let mut hash = Xxh3::new();
     hash.update(settings.to_string().as_bytes());
@@ -49,10 +66,6 @@ pub(super) fn fingerprint(input: &Path, recipe: &Recipe, objects: &[(String, Mes
         hash_mesh(mesh, &mut hash);
     }
     Ok(format!("{:032x}", hash.digest128()))
-}
-
-fn content_hash(path: &Path) -> std::io::Result<String> {
-    Ok(format!("{:032x}", xxh3_128(&std::fs::read(path)?)))
 }
 
 impl Journal {
@@ -71,8 +84,10 @@ impl Journal {
         }
         let records =
             bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Record>(line).ok());
+        let mut written = FxHashSet::default();
+        let records = records.inspect(|record| written.extend(record.files.iter().cloned()));
         let records = records.map(|record| (record.output.clone(), record)).collect();
-        Ok(Self { folder: folder.into(), records, file: Mutex::new(file) })
+        Ok(Self { folder: folder.into(), records, written, file: Mutex::new(file) })
     }
 
     fn name(&self, path: &Path) -> String {
@@ -83,21 +98,36 @@ impl Journal {
     pub fn finished(&self, output: &Path, made_from: &str) -> Option<Row> {
         let record = self.records.get(&self.name(output)).filter(|record| record.made_from == made_from)?;
         let is_intact = |(name, hash): &(String, String)| {
-            content_hash(&self.folder.join(name)).is_ok_and(|found| found == *hash)
+            checksum(&self.folder.join(name)).is_ok_and(|found| found == *hash)
         };
         record.files.iter().all(is_intact).then(|| record.row.clone())
     }
 
-    pub fn record(&self, output: &Path, made_from: String, files: &[PathBuf], row: &Row) -> Result<()> {
-        let append = || {
-            let files = files.iter().map(|path| Ok((self.name(path), content_hash(path)?)));
-            let files = files.collect::<std::io::Result<_>>()?;
-            let record =
-                Record { version: Version, output: self.name(output), made_from, files, row: row.clone() };
-            let line = serde_json::to_string(&record)? + "\n";
-            self.file.lock().unwrap_or_else(PoisonError::into_inner).write_all(line.as_bytes())
+    pub fn page<'a>(&'a self, output: &'a Path, made_from: &'a str, row: &'a Row) -> Page<'a> {
+        Page { journal: self, output, made_from, row }
+    }
+}
+
+impl Ledger for Page<'_> {
+    fn has(&self, path: &Path, checksum: &str) -> bool {
+        self.journal.written.contains(&(self.journal.name(path), checksum.into()))
+    }
+
+    fn add(&self, files: &[(PathBuf, String)]) -> Result<()> {
+        let Self { journal, output, made_from, row } = *self;
+        let files = files.iter().map(|(path, checksum)| (journal.name(path), checksum.clone())).collect();
+        let record = Record {
+            version: Version,
+            output: journal.name(output),
+            made_from: made_from.into(),
+            files,
+            row: row.clone(),
         };
-        append().map_err(io_error(&self.folder.join(JOURNAL)))
+        let append = || {
+            let line = serde_json::to_string(&record)? + "\n";
+            journal.file.lock().unwrap_or_else(PoisonError::into_inner).write_all(line.as_bytes())
+        };
+        append().map_err(io_error(&journal.folder.join(JOURNAL)))
     }
 }
 

@@ -10,12 +10,12 @@ use std::time::Duration;
 use clap::Args;
 
 use self::journal::{Journal, fingerprint};
-use self::tree::Entry;
+use self::tree::{Entry, Filter};
 use super::files::positive;
-use super::recipe::Recipe;
+use super::recipe::{Recipe, with_hulls};
 use super::report::{Reporter, progress_bar, watched};
 use super::row::{Row, timed};
-use hullsmith::internal::{HULL_EXTENSIONS, io_error, require};
+use hullsmith::internal::{ContentKind, io_error, require};
 use hullsmith::{Control, Error, Result};
 
 const DEFAULT_SECONDS: f64 = 300.0;
@@ -24,11 +24,13 @@ const DEFAULT_SECONDS: f64 = 300.0;
 #[command(next_help_heading = "Folders")]
 pub(super) struct BatchOptions {
     /// The format of a folder's outputs [default: obj]
-    #[arg(long, value_parser = clap::builder::PossibleValuesParser::new(HULL_EXTENSIONS.into_iter().chain(["mjcf"])))]
-    pub format: Option<String>,
+    #[arg(long, value_parser = clap::builder::PossibleValuesParser::new(ContentKind::Hulls.extensions().into_iter().chain(["mjcf"])))]
+    format: Option<String>,
     /// Give up on a file after this long [default: 300 in a folder]
     #[arg(long, value_name = "SECONDS", value_parser = positive)]
     time_limit: Option<f64>,
+    #[command(flatten)]
+    filter: Filter,
 }
 
 #[derive(serde::Serialize)]
@@ -51,6 +53,12 @@ enum Outcome {
 }
 
 impl BatchOptions {
+    pub fn refuse_for_a_file(&self) -> Result<()> {
+        require(self.format.is_none(), "format", "is for a folder; a file's extension picks its format")?;
+        require(self.filter.include.is_empty(), "include", "is for a folder")?;
+        require(self.filter.exclude.is_empty(), "exclude", "is for a folder")
+    }
+
     /// Runs `work` on the file at `path`, and cancels `control` if the time limit passes first.
     pub fn in_time<T>(
         &self,
@@ -71,11 +79,24 @@ impl BatchOptions {
         require(recipe.files.preview.is_none(), "preview", "is for one file, not a folder")?;
         require(recipe.files.name.is_none(), "name", "is for one file, not a folder")?;
         let format = self.format.as_deref().map_or("obj", |name| if name == "mjcf" { "xml" } else { name });
-        let export = recipe.files.export(input)?;
-        let entries = tree::plan(input, output, format, export)?;
+        recipe.files.export(input)?;
+        let (entries, unread) = tree::plan(input, output, format, &self.filter)?;
+        for path in &unread {
+            reporter.warn(
+                &path.display().to_string(),
+                &["this format cannot be read; export the model as GLB or OBJ".into()],
+            );
+        }
+        if entries.is_empty() {
+            let among = if self.filter.include.is_empty() && self.filter.exclude.is_empty() {
+                ""
+            } else {
+                " that the filter takes"
+            };
+            return Err(Error::bad_file(input, format!("the folder holds no mesh{among}")));
+        }
         std::fs::create_dir_all(output).map_err(io_error(output))?;
         let journal = Journal::open(output)?;
-        tree::remove_drafts(output);
 
         let bar = progress_bar(entries.len() as u64);
         let one = |entry: &Entry| {
@@ -96,8 +117,13 @@ impl BatchOptions {
         if !reporter.json {
             let done = outcomes.iter().filter(|outcome| matches!(outcome, Outcome::Done { .. })).count();
             let failed = outcomes.iter().filter(|outcome| matches!(outcome, Outcome::Failed { .. })).count();
+            let others = if unread.is_empty() {
+                String::new()
+            } else {
+                format!(", {} in other formats", unread.len())
+            };
             reporter.line(&format!(
-                "{done} done, {} already done, {failed} failed",
+                "{done} done, {} already done, {failed} failed{others}",
                 outcomes.len() - done - failed
             ));
         }
@@ -108,7 +134,9 @@ impl BatchOptions {
         let (input, output) =
             (&entry.input, entry.output.as_ref().map_err(|cause| Error::bad_file(&entry.input, cause))?);
         let objects = recipe.load(input)?;
-        let (made_from, shown) = (fingerprint(input, recipe, &objects)?, output.display().to_string());
+        let export = recipe.export(input, output)?.name(entry.name.clone());
+        let (made_from, shown) =
+            (fingerprint(input, recipe, &export, &objects)?, output.display().to_string());
         if let Some(row) = journal.finished(output, &made_from) {
             return Ok(Outcome::Skipped {
                 output: shown,
@@ -118,9 +146,10 @@ impl BatchOptions {
         let (params, control) = (recipe.params(input)?, Control::new());
         let (all, mut row) = self
             .in_time(input, Some(DEFAULT_SECONDS), &control, || timed(input, &objects, &params, &control))?;
-        output.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(io_error(output))?;
-        let files = recipe.save(input, output, &objects, &all, &mut row)?;
-        journal.record(output, made_from, &files, &row)?;
+        let done = with_hulls(&objects, &all);
+        let hulls = export.output(output, recipe.content(&done))?;
+        row.warnings.extend(hulls.warnings().iter().map(ToString::to_string));
+        hulls.save_unnamed(&journal.page(output, &made_from, &row))?;
         Ok(Outcome::Done { output: shown, row })
     }
 }

@@ -3,22 +3,58 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use clap::Args;
+use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::{DirEntry, WalkDir};
+use wildmatch::WildMatch;
 
 use super::journal::JOURNAL;
-use hullsmith::internal::{DRAFT_PREFIX, io_error, is_mesh, require};
-use hullsmith::{Error, Export, Result};
+use hullsmith::Result;
+use hullsmith::internal::{distinct_names, extension, file_id, io_error, is_mesh, require};
+
+/// Formats of models that a folder may hold, whether or not they can be read.
+const MODEL_EXTENSIONS: &str = "3dm 3ds 3mf abc amf blend brep c4d drc dwg dxf f3d fbx fcstd iges igs ipt lwo ma \
+    max mb md2 md3 msh scad skp sldprt step stp usd usda usdc usdz vox vrm vrml vtk vtp wrl x3d";
+
+#[derive(Args)]
+pub(super) struct Filter {
+    /// Take only the files whose name, or path in the folder, matches, as '*.glb'; may be repeated
+    #[arg(long, value_name = "PATTERN")]
+    pub include: Vec<String>,
+    /// Leave out the files that match, as 'drafts/*'; may be repeated
+    #[arg(long, value_name = "PATTERN")]
+    pub exclude: Vec<String>,
+}
+
+impl Filter {
+    /// `path` is from the input folder.
+    fn takes(&self, path: &Path) -> bool {
+        let texts = [path.as_os_str(), path.file_name().unwrap_or_default()]
+            .map(|own| own.to_string_lossy().replace('\\', "/"));
+        let matches = |pattern: &String| {
+            texts.iter().any(|text| WildMatch::new_case_insensitive(pattern).matches(text))
+        };
+        (self.include.is_empty() || self.include.iter().any(matches)) && !self.exclude.iter().any(matches)
+    }
+}
 
 pub(super) struct Entry {
     pub input: PathBuf,
+    /// The model's, which no other entry has.
+    pub name: String,
     pub bytes: u64,
     /// Or why there can be none.
     pub output: Result<PathBuf, String>,
 }
 
-/// Every mesh under `input`, less hidden files and output folders, in order of name.
-pub(super) fn plan(input: &Path, output: &Path, format: &str, export: Export) -> Result<Vec<Entry>> {
+/// Every mesh under `input`, less hidden files and output folders, in order of name; and the models in
+/// formats that cannot be read.
+pub(super) fn plan(
+    input: &Path,
+    output: &Path,
+    format: &str,
+    filter: &Filter,
+) -> Result<(Vec<Entry>, Vec<PathBuf>)> {
     let real_output = output.canonicalize().ok();
     let is_output = |path: &Path| path.canonicalize().is_ok_and(|path| Some(path) == real_output);
     require(!is_output(input), "output", "must be another folder than the input")?;
@@ -37,7 +73,7 @@ pub(super) fn plan(input: &Path, output: &Path, format: &str, export: Export) ->
         let is_written = || is_output(found.path()) || found.path().join(JOURNAL).exists();
         !(is_hidden || (found.depth() > 0 && found.file_type().is_dir() && is_written()))
     };
-    let mut entries = Vec::new();
+    let (mut entries, mut unread) = (Vec::new(), Vec::new());
     for found in
         WalkDir::new(input).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted)
     {
@@ -45,7 +81,18 @@ pub(super) fn plan(input: &Path, output: &Path, format: &str, export: Export) ->
             Ok(file) if !file.file_type().is_dir() && is_mesh(file.path()) => {
                 let place = output.join(file.path().strip_prefix(input).unwrap_or(file.path()));
                 let bytes = file.metadata().map_or(0, |metadata| metadata.len());
-                entries.push(Entry { input: file.into_path(), bytes, output: Ok(place) });
+                entries.push(Entry {
+                    input: file.into_path(),
+                    name: String::new(),
+                    bytes,
+                    output: Ok(place),
+                });
+            }
+            Ok(file)
+                if file.file_type().is_file()
+                    && MODEL_EXTENSIONS.split(' ').any(|own| own == extension(file.path())) =>
+            {
+                unread.push(file.into_path());
             }
             Err(error) if error.depth() == 0 => return Err(io_error(input)(error.into())),
             // A link back up the tree, or a dead link to something else, hides no mesh.
@@ -54,6 +101,7 @@ pub(super) fn plan(input: &Path, output: &Path, format: &str, export: Export) ->
                 if is_mesh(&path) || path.is_dir() {
                     entries.push(Entry {
                         input: path,
+                        name: String::new(),
                         bytes: 0,
                         output: Err(error.io_error().map(ToString::to_string).unwrap_or_default()),
                     });
@@ -62,12 +110,33 @@ pub(super) fn plan(input: &Path, output: &Path, format: &str, export: Export) ->
             _ => {}
         }
     }
-    if entries.is_empty() {
-        return Err(Error::bad_file(input, "the folder holds no mesh"));
-    }
+    // Names are given before the filter applies, so that it changes none.
     name_outputs(&mut entries, format);
-    protect_inputs(&mut entries, export);
-    Ok(entries)
+    name_models(&mut entries, input);
+    protect_inputs(&mut entries);
+    let is_taken = |path: &Path| filter.takes(path.strip_prefix(input).unwrap_or(path));
+    entries.retain(|entry| is_taken(&entry.input));
+    unread.retain(|path| is_taken(path));
+    Ok((entries, unread))
+}
+
+/// A model is named after its file, and after its folders too if another file has the same stem.
+fn name_models(entries: &mut [Entry], folder: &Path) {
+    let stem = |entry: &Entry| entry.input.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let mut counts = FxHashMap::<String, usize>::default();
+    entries.iter().for_each(|entry| *counts.entry(stem(entry).to_lowercase()).or_default() += 1);
+    let wanted = |entry: &Entry| match counts[&stem(entry).to_lowercase()] {
+        1 => stem(entry),
+        _ => entry
+            .input
+            .strip_prefix(folder)
+            .unwrap_or(&entry.input)
+            .with_extension("")
+            .to_string_lossy()
+            .into(),
+    };
+    let names = distinct_names(entries.iter().map(wanted));
+    entries.iter_mut().zip(names).for_each(|(entry, name)| entry.name = name);
 }
 
 /// `a.stl` gives `a.xml`, or `a.stl.xml` if another input would give that too. Case does not count.
@@ -93,22 +162,13 @@ fn name_outputs(entries: &mut [Entry], format: &str) {
 }
 
 /// Links, or an output folder above the input, can put an output where an input is.
-fn protect_inputs(entries: &mut [Entry], export: Export) {
-    let export = entries.iter().fold(export, |export, entry| export.input(&entry.input));
+fn protect_inputs(entries: &mut [Entry]) {
+    let inputs: FxHashSet<_> = entries.iter().filter_map(|entry| file_id(&entry.input)).collect();
     for entry in entries {
         if let Ok(output) = &entry.output
-            && let Err(refusal) = export.spare_inputs(output)
+            && file_id(output).is_some_and(|id| inputs.contains(&id))
         {
-            entry.output = Err(refusal.to_string());
+            entry.output = Err(format!("{} is an input, so it is never replaced", output.display()));
         }
-    }
-}
-
-/// Deletes the unfinished files of a run that was killed.
-pub(super) fn remove_drafts(output: &Path) {
-    let files = WalkDir::new(output).into_iter().flatten();
-    for draft in files.filter(|file| file.file_name().as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes()))
-    {
-        _ = std::fs::remove_file(draft.path());
     }
 }

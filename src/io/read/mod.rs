@@ -7,6 +7,7 @@ mod fbx;
 mod gltf;
 mod looks;
 mod mtl;
+mod named;
 mod obj;
 mod off;
 mod ply;
@@ -18,10 +19,12 @@ use std::path::Path;
 
 use self::builder::Builder;
 use self::looks::Looks;
+pub(super) use self::named::names_in;
 use crate::io::fault::Fault;
 use crate::io::file::{Companions, extension, read_file};
 use crate::io::materials::Materials;
 use crate::io::{stored, text};
+use crate::sources::Sources;
 use crate::{Hull, Mesh, Primitive, Result, Unit};
 
 const MESH_EXTENSIONS: [&str; 8] = ["obj", "off", "stl", "ply", "dae", "fbx", "gltf", "glb"];
@@ -62,7 +65,9 @@ impl Import {
     ///
     /// As [`Mesh::load`].
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Mesh> {
-        self.read(path.as_ref(), Builder::into_mesh)
+        let mut mesh = self.read(path.as_ref(), Builder::into_mesh)?;
+        mesh.sources = Sources::of([path]);
+        Ok(mesh)
     }
 
     /// As [`Mesh::load_objects`].
@@ -71,7 +76,9 @@ impl Import {
     ///
     /// As [`Mesh::load`].
     pub fn load_objects(&self, path: impl AsRef<Path>) -> Result<Vec<(String, Mesh)>> {
-        self.read(path.as_ref(), Builder::into_objects)
+        let (mut objects, sources) = (self.read(path.as_ref(), Builder::into_objects)?, Sources::of([path]));
+        objects.iter_mut().for_each(|(_, mesh)| mesh.sources = sources.clone());
+        Ok(objects)
     }
 
     /// As [`Hull::load_all`], with the [primitive](crate::Decomposition::primitives) that each

@@ -1,14 +1,9 @@
 //! Poses, as MJCF's attributes.
 
-use nalgebra::UnitQuaternion;
-
-use crate::io::xml::spaced;
+use crate::io::write::tag::spaced;
 use crate::robot::model::Pose;
 
-pub(super) fn placement(pose: &Pose) -> String {
-    format!("pos=\"{}\" {}", spaced(&pose.translation.vector), orientation(&pose.rotation))
-}
-
-pub(super) fn orientation(rotation: &UnitQuaternion<f64>) -> String {
-    format!("quat=\"{}\"", spaced([rotation.w, rotation.i, rotation.j, rotation.k]))
+pub(super) fn placement(pose: &Pose) -> [(&'static str, String); 2] {
+    let turn = pose.rotation;
+    [("pos", spaced(&pose.translation.vector)), ("quat", spaced([turn.w, turn.i, turn.j, turn.k]))]
 }

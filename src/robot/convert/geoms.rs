@@ -1,5 +1,6 @@
 //! The links' geoms, with the mesh assets and the files that those need.
 
+use std::io;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -7,21 +8,24 @@ use rustc_hash::FxHashMap;
 
 use super::frames::placement;
 use crate::geometry::Vec3;
-use crate::io::mjcf::{self, visual_asset};
-use crate::io::xml::spaced;
-use crate::io::{Draft, MeshFolder, Names, plain};
+use crate::io::disk::Sidecars;
+use crate::io::write::mjcf::{self, visual_asset};
+use crate::io::write::obj::mesh_file;
+use crate::io::write::tag::{Tag, spaced};
+use crate::io::{Names, plain};
 use crate::primitive::Shapes;
 use crate::robot::meshes::Meshes;
 use crate::robot::model::{Geometry, Link, Shape};
 use crate::robot::primitives::Primitive;
-use crate::{Mesh, Result, ShapeKind};
+use crate::{Mesh, ShapeKind};
 
 pub(super) struct Geoms<'a> {
-    pub assets: Vec<String>,
+    pub assets: Vec<Tag>,
     /// What the names of assets and classes start with.
     prefix: String,
     meshes: &'a Meshes,
-    folder: &'a MeshFolder,
+    /// The folder of the visual meshes, as the file names it.
+    folder: &'a str,
     names: Names,
     /// The asset of each visual mesh at each scale.
     visuals: FxHashMap<(*const Mesh, String), String>,
@@ -30,7 +34,7 @@ pub(super) struct Geoms<'a> {
 }
 
 impl<'a> Geoms<'a> {
-    pub fn new(prefix: &str, meshes: &'a Meshes, folder: &'a MeshFolder) -> Self {
+    pub fn new(prefix: &str, meshes: &'a Meshes, folder: &'a str) -> Self {
         Self {
             assets: Vec::new(),
             prefix: prefix.into(),
@@ -42,40 +46,43 @@ impl<'a> Geoms<'a> {
         }
     }
 
-    pub fn draft_meshes(&self) -> Result<Vec<Draft>> {
-        let folder = self.folder;
-        self.files
+    /// Adds the visual meshes to the `sidecars`, in their `folder`.
+    pub fn add_files(&self, sidecars: &mut Sidecars, folder: &str) -> io::Result<()> {
+        let files = self
+            .files
             .par_iter()
             .with_max_len(1)
-            .map(|(name, mesh)| folder.visual(name, mesh, &Vec3::zeros()))
-            .collect()
+            .map(|(name, mesh)| mesh_file(name, mesh, &Vec3::zeros(), None));
+        for ((name, _), bytes) in self.files.iter().zip(files.collect::<io::Result<Vec<_>>>()?) {
+            sidecars.add(format!("{folder}/{name}.obj"), bytes);
+        }
+        Ok(())
     }
 
-    pub fn of_link(&mut self, link: &Link, shapes: Shapes) -> Vec<String> {
-        let (owner, mut lines) = (format!("{}_{}", self.prefix, plain(&link.name)), Vec::new());
+    pub fn of_link(&mut self, link: &Link, shapes: Shapes) -> Vec<Tag> {
+        let (owner, mut geoms) = (format!("{}_{}", self.prefix, plain(&link.name)), Vec::new());
+        let [visual, collider] = ["visual", "collision"]
+            .map(|class| Tag::new("geom").with("class", format!("{}_{class}", self.prefix)));
+        let collider = collider.with("mass", 0);
         for shape in &link.visuals {
-            let color = shape.color.map(|color| format!(" rgba=\"{}\"", spaced(color))).unwrap_or_default();
-            let geometry = self.geometry(shape, &owner);
-            lines.extend(
-                geometry
-                    .map(|geometry| format!("<geom class=\"{}_visual\" {geometry}{color}/>", self.prefix)),
-            );
+            let color = shape.color.map(|color| ("rgba", spaced(color)));
+            geoms.extend(self.shaped(visual.clone().with_all(color), shape, &owner));
         }
-        let collider = format!("<geom class=\"{}_collision\" mass=\"0\"", self.prefix);
         for shape in link.collisions.iter().filter(|shape| shapes.hulls.is_empty() && !shape.is_mesh()) {
-            lines.extend(self.geometry(shape, &owner).map(|geometry| format!("{collider} {geometry}/>")));
+            geoms.extend(self.shaped(collider.clone(), shape, &owner));
         }
         for (index, (hull, primitive)) in shapes.iter().enumerate() {
             let name = self.names.unique(&format!("{owner}_{}_{index}", ShapeKind::of(primitive)));
-            let (form, asset) = mjcf::collider(&name, hull, primitive);
-            self.assets.extend(asset.map(|asset| format!("<mesh name=\"{name}\" {asset}/>")));
-            lines.push(format!("{collider} name=\"{name}\" {form}/>"));
+            let (geom, asset) = mjcf::collider(collider.clone().with("name", &name), &name, hull, primitive);
+            self.assets.extend(asset);
+            geoms.push(geom);
         }
-        lines
+        geoms
     }
 
-    /// The attributes that give a geom its form and its place, unless the shape is only a placeholder.
-    fn geometry(&mut self, shape: &Shape, owner: &str) -> Option<String> {
+    /// `geom` with the form and the place of `shape`, unless that is only a placeholder.
+    fn shaped(&mut self, geom: Tag, shape: &Shape, owner: &str) -> Option<Tag> {
+        let geom = geom.with_all(placement(&shape.pose));
         let mesh = self.meshes.of(shape)?;
         let (kind, size) = match shape.geometry {
             Geometry::Primitive(Primitive::Box { half_sides }) => ("box", spaced(&half_sides)),
@@ -87,15 +94,9 @@ impl<'a> Geoms<'a> {
             }
             Geometry::Primitive(Primitive::Capsule { radius, .. }) => ("sphere", spaced([radius])),
             Geometry::Primitive(Primitive::Ellipsoid { radii }) => ("sphere", spaced([radii.x])),
-            _ => {
-                return Some(format!(
-                    "mesh=\"{}\" {}",
-                    self.visual(mesh, &shape.scale, owner),
-                    placement(&shape.pose)
-                ));
-            }
+            _ => return Some(geom.with("mesh", self.visual(mesh, &shape.scale, owner))),
         };
-        Some(format!("type=\"{kind}\" size=\"{size}\" {}", placement(&shape.pose)))
+        Some(geom.with("type", kind).with("size", size))
     }
 
     /// The name of the asset for `mesh` at this scale.
@@ -106,15 +107,17 @@ impl<'a> Geoms<'a> {
         }
         let name = self.names.unique(&plain(&format!("{owner}_visual")));
         let files = &mut self.files;
-        let source = if mesh.positions().len() < 4 {
-            visual_asset(&mesh, &Vec3::zeros())
+        let asset = if mesh.positions().len() < 4 {
+            visual_asset(&name, &mesh, &Vec3::zeros())
         } else {
             let known = files.iter().position(|(_, known)| Arc::ptr_eq(known, &mesh));
             let index = known.unwrap_or(files.len());
             files.extend(known.is_none().then(|| (name.clone(), mesh)));
-            format!("inertia=\"shell\" file=\"{}/{}.obj\"", self.folder.name, files[index].0)
+            Tag::named("mesh", &name)
+                .with("inertia", "shell")
+                .with("file", format!("{}/{}.obj", self.folder, files[index].0))
         };
-        self.assets.push(format!("<mesh name=\"{name}\" scale=\"{}\" {source}/>", key.1));
+        self.assets.push(asset.with("scale", &key.1));
         self.visuals.insert(key, name.clone());
         name
     }

@@ -1,12 +1,13 @@
 //! The links' inertials, mended where MuJoCo would refuse them.
 
-use super::frames::orientation;
+use super::frames::placement;
 use crate::Warning;
 use crate::geometry::{Mat3, Vec3};
 use crate::io::Fault;
-use crate::io::inertial::{Inertial, LEAST};
-use crate::io::xml::{Element, spaced};
-use crate::robot::model::Link;
+use crate::io::write::inertial::{Inertial, LEAST};
+use crate::io::write::tag::Tag;
+use crate::io::xml::Element;
+use crate::robot::model::{Link, Pose};
 use crate::robot::urdf::origin;
 
 /// What a moving link without mass is given: a gram, 3 cm from each axis.
@@ -19,7 +20,7 @@ pub(super) fn elements(
     sources: &[&Element],
     root_moves: bool,
     warnings: &mut Vec<Warning>,
-) -> Result<Vec<Option<String>>, Fault> {
+) -> Result<Vec<Option<Tag>>, Fault> {
     let mut inertials: Vec<_> = sources.iter().map(|link| read(link)).collect::<Result<_, _>>()?;
     // A link may get its mass from those that are fixed to it.
     let mut has_mass: Vec<bool> = inertials.iter().map(Option::is_some).collect();
@@ -63,14 +64,14 @@ fn read(link: &Element) -> Result<Option<Inertial>, Fault> {
     Ok((mass > 0.0).then_some(Inertial { mass, center: pose.translation.vector, tensor }))
 }
 
-fn element(link: &Link, inertial: &Inertial, warnings: &mut Vec<Warning>) -> String {
+fn element(link: &Link, inertial: &Inertial, warnings: &mut Vec<Warning>) -> Tag {
     let (given, axes) = inertial.principal();
     let moments = physical(&given);
     if (moments - given).norm() > 1e-6 * given.norm() + 1e3 * LEAST {
         warnings.push(link.warning("no real body has its inertia, so the smaller moments were raised"));
     }
-    let (centre, axes, mass) = (spaced(&inertial.center), orientation(&axes), inertial.mass.max(LEAST));
-    format!("<inertial pos=\"{centre}\" {axes} mass=\"{mass:?}\" diaginertia=\"{}\"/>", spaced(&moments))
+    let element = Tag::new("inertial").with_all(placement(&Pose::from_parts(inertial.center.into(), axes)));
+    element.numbers("mass", [inertial.mass.max(LEAST)]).numbers("diaginertia", &moments)
 }
 
 /// No real body has a principal moment that is not positive, or is above the sum of the other two.

@@ -2,51 +2,49 @@
 
 use crate::Warning;
 use crate::io::Fault;
-use crate::io::xml::{Element, escaped, spaced};
+use crate::io::write::tag::{Tag, spaced};
+use crate::io::xml::Element;
 use crate::robot::model::{Joint, Link, Motion};
 
 /// The joints of a `link`, from their `source` in the URDF.
-pub(super) fn elements(link: &Link, source: &Element, is_at_top: bool) -> Result<Vec<String>, Fault> {
+pub(super) fn elements(link: &Link, source: &Element, is_at_top: bool) -> Result<Vec<Tag>, Fault> {
     let positive = |tag, name| source.child_number(tag, name).map(|found| found.filter(|&value| value > 0.0));
-    let mut dynamics = String::new();
+    let mut dynamics = Vec::new();
     for (ours, theirs) in [("damping", "damping"), ("frictionloss", "friction")] {
-        dynamics.extend(positive("dynamics", theirs)?.map(|value| format!(" {ours}=\"{value:?}\"")));
+        dynamics.extend(positive("dynamics", theirs)?.map(|value| (ours, spaced([value]))));
     }
-    let effort =
-        positive("limit", "effort")?.map(|most| format!(" actuatorfrcrange=\"{}\"", spaced([-most, most])));
+    let effort = positive("limit", "effort")?.map(|most| ("actuatorfrcrange", spaced([-most, most])));
 
-    let mut lines = Vec::new();
+    let mut tags = Vec::new();
     for Joint { name, motion, axis, range, .. } in &link.joints {
-        let name = escaped(name);
         let kind = match motion {
-            Motion::Free if is_at_top => return Ok(vec![format!("<freejoint name=\"{name}\"/>")]),
+            Motion::Free if is_at_top => return Ok(vec![Tag::named("freejoint", name)]),
             // MuJoCo has free joints only at the top.
             Motion::Free => {
-                let slide =
-                    |(end, axis)| format!("<joint name=\"{name}_{end}\" type=\"slide\" axis=\"{axis}\"/>");
-                lines.extend([("x", "1 0 0"), ("y", "0 1 0"), ("z", "0 0 1")].map(slide));
+                let slide = |(end, axis)| {
+                    Tag::named("joint", &format!("{name}_{end}")).with("type", "slide").with("axis", axis)
+                };
+                tags.extend([("x", "1 0 0"), ("y", "0 1 0"), ("z", "0 0 1")].map(slide));
                 "ball"
             }
             Motion::Ball => "ball",
             Motion::Hinge => "hinge",
             Motion::Slide => "slide",
         };
-        let mut line = format!("<joint name=\"{name}\" type=\"{kind}\"{dynamics}");
+        let mut joint = Tag::named("joint", name).with("type", kind).with_all(dynamics.clone());
         if kind != "ball" {
-            line += &format!(" axis=\"{}\"", spaced(axis.iter()));
-            line.extend(
-                range.map(|range| format!(" range=\"{}\"", spaced(range))).into_iter().chain(effort.clone()),
-            );
+            let limits = range.map(|range| ("range", spaced(range))).into_iter().chain(effort.clone());
+            joint = joint.numbers("axis", axis.iter()).with_all(limits);
         }
-        lines.push(line + "/>");
+        tags.push(joint);
     }
-    Ok(lines)
+    Ok(tags)
 }
 
-pub(super) fn equalities(links: &[Link], warnings: &mut Vec<Warning>) -> Vec<String> {
+pub(super) fn equalities(links: &[Link], warnings: &mut Vec<Warning>) -> Vec<Tag> {
     let joints = links.iter().flat_map(|link| link.joints.iter().map(move |joint| (link, joint)));
     let can_lead = |joint: &Joint| matches!(joint.motion, Motion::Hinge | Motion::Slide);
-    let mut lines = Vec::new();
+    let mut tags = Vec::new();
     for (link, joint) in joints.clone() {
         let Some(mimic) = &joint.mimic else { continue };
         let has_leader = joints.clone().any(|(_, other)| other.name == mimic.leader && can_lead(other));
@@ -57,9 +55,8 @@ pub(super) fn equalities(links: &[Link], warnings: &mut Vec<Warning>) -> Vec<Str
             )));
             continue;
         }
-        let (follower, leader) = (escaped(&joint.name), escaped(&mimic.leader));
-        let terms = spaced([mimic.offset, mimic.factor]);
-        lines.push(format!("<joint joint1=\"{follower}\" joint2=\"{leader}\" polycoef=\"{terms} 0 0 0\"/>"));
+        let pair = Tag::new("joint").with("joint1", &joint.name).with("joint2", &mimic.leader);
+        tags.push(pair.numbers("polycoef", [mimic.offset, mimic.factor, 0.0, 0.0, 0.0]));
     }
-    lines
+    tags
 }

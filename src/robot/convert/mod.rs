@@ -5,64 +5,112 @@ mod geoms;
 mod inertials;
 mod joints;
 
+use std::io::{self, Write};
+
 use self::frames::placement;
 use self::geoms::Geoms;
 use super::meshes::Meshes;
 use super::model::Model;
 use super::urdf::Urdf;
-use crate::io::mjcf::classes;
-use crate::io::xml::{Element, escaped};
-use crate::io::{Draft, Fault, MeshFolder, plain};
+use crate::io::disk::{Folder, Sidecars};
+use crate::io::write::mjcf::classes;
+use crate::io::write::tag::Tag;
+use crate::io::xml::Element;
+use crate::io::{Fault, plain};
 use crate::primitive::Shapes;
-use crate::{Result, Warning};
+use crate::{Attribute, Warning};
 
 pub(super) struct Conversion<'a> {
     pub model: &'a Model,
     pub robot: &'a Element,
     pub urdf: &'a Urdf,
-    pub meshes: &'a Meshes,
-    pub folder: &'a MeshFolder,
+    pub meshes: Meshes,
     pub free_joint: bool,
+    /// Those of each link.
+    pub shapes: Vec<Shapes<'a>>,
+    /// Pairs of links.
+    pub excluded: Vec<[usize; 2]>,
 }
 
-pub(super) struct Converted<'a> {
-    pub text: String,
+/// All that the URDF says besides its shapes, as MJCF's elements.
+pub(super) struct Mechanics {
+    /// The joints and the inertial of each link.
+    by_link: Vec<Vec<Tag>>,
+    equalities: Vec<Tag>,
     pub warnings: Vec<Warning>,
-    geoms: Geoms<'a>,
 }
 
-impl Converted<'_> {
-    pub fn draft_meshes(&self) -> Result<Vec<Draft>> {
-        self.geoms.draft_meshes()
-    }
-}
-
-impl<'a> Conversion<'a> {
-    /// `hulls` are those of each link, and `excluded` are pairs of links.
-    pub fn write(&self, shapes: &[Shapes], excluded: &[[usize; 2]]) -> Result<Converted<'a>, Fault> {
-        let (links, prefix, mut warnings) = (&self.model.links, plain(&self.model.name), Vec::new());
-        let link_elements: Vec<&Element> =
+impl Conversion<'_> {
+    pub fn mechanics(&self) -> Result<Mechanics, Fault> {
+        let (links, mut warnings) = (&self.model.links, Vec::new());
+        let sources: Vec<&Element> =
             self.urdf.places.iter().map(|&(link, _)| &self.robot.children[link]).collect();
-        let inertials = inertials::elements(links, &link_elements, self.free_joint, &mut warnings)?;
-        let mut geoms = Geoms::new(&prefix, self.meshes, self.folder);
-        let bodies = self.bodies(inertials, |link| geoms.of_link(&links[link], shapes[link]))?;
-        let exclude = |&pair: &[usize; 2]| {
-            let [first, second] = pair.map(|link| self.body_name(link));
-            format!("<exclude body1=\"{first}\" body2=\"{second}\"/>")
+        let inertials = inertials::elements(links, &sources, self.free_joint, &mut warnings)?;
+        let mut by_link = Vec::new();
+        for ((link, &(_, joint)), inertial) in links.iter().zip(&self.urdf.places).zip(inertials) {
+            let is_at_top = link.parent.is_none_or(|parent| self.is_world(parent));
+            let joints = match joint {
+                Some(joint) => joints::elements(link, &self.robot.children[joint], is_at_top)?,
+                None => Vec::from_iter(self.free_joint.then(|| Tag::new("freejoint"))),
+            };
+            by_link.push(joints.into_iter().chain(inertial).collect());
+        }
+        Ok(Mechanics { by_link, equalities: joints::equalities(links, &mut warnings), warnings })
+    }
+
+    /// Of a visual's look, only the colour that the URDF gives it is kept.
+    pub fn dropped(&self) -> Option<Warning> {
+        let mut meshes =
+            self.model.links.iter().flat_map(|link| &link.visuals).filter_map(|own| self.meshes.of(own));
+        let has_more = self.robot.descendants().any(|element| element.name == "texture")
+            || meshes.any(|mesh| {
+                !mesh.materials().is_empty() || mesh.attributes().any(|(own, _)| *own == Attribute::Color)
+            });
+        has_more.then(|| Warning::Dropped {
+            format: "MJCF",
+            what: "the visuals' textures and own materials".into(),
+        })
+    }
+
+    pub fn write(
+        &self,
+        mechanics: &Mechanics,
+        out: &mut dyn Write,
+        sidecars: &mut Sidecars,
+    ) -> io::Result<()> {
+        let (links, prefix) = (&self.model.links, plain(&self.model.name));
+        let folder = sidecars.folder(Folder::Meshes);
+        let way = sidecars.reference(&folder);
+        let mut geoms = Geoms::new(&prefix, &self.meshes, &way);
+        let mut contents: Vec<Vec<Tag>> =
+            links.iter().zip(&self.shapes).map(|(link, shapes)| geoms.of_link(link, *shapes)).collect();
+        geoms.add_files(sidecars, &folder)?;
+
+        // A link comes after its parent, so its own children are complete by the time that it is reached.
+        let (mut children, mut world) = (vec![Vec::new(); links.len()], Vec::new());
+        for (index, link) in links.iter().enumerate().rev() {
+            let below = std::mem::take(&mut children[index]).into_iter().rev();
+            let content = std::mem::take(&mut contents[index]).into_iter().chain(below);
+            if self.is_world(index) {
+                world.extend(content);
+                continue;
+            }
+            let body = Tag::named("body", self.body_name(index)).with_all(placement(&link.pose));
+            let body = body.holding(mechanics.by_link[index].clone()).holding(content);
+            link.parent.map_or(&mut world, |parent| &mut children[parent]).push(body);
+        }
+        let exclude = |&[first, second]: &[usize; 2]| {
+            Tag::new("exclude").with("body1", self.body_name(first)).with("body2", self.body_name(second))
         };
         let sections = [
-            ("asset", std::mem::take(&mut geoms.assets)),
-            ("worldbody", bodies),
-            ("contact", excluded.iter().map(exclude).collect()),
-            ("equality", joints::equalities(links, &mut warnings)),
+            Some(Tag::new("compiler").with("angle", "radian").with("autolimits", true)),
+            Some(classes(&prefix, links.iter().any(|link| !link.visuals.is_empty()))),
+            Tag::section("asset", geoms.assets),
+            Tag::section("worldbody", world),
+            Tag::section("contact", self.excluded.iter().map(exclude).collect()),
+            Tag::section("equality", mechanics.equalities.clone()),
         ];
-        let mut text = format!("<mujoco model=\"{}\">\n", escaped(&self.model.name));
-        text += "  <compiler angle=\"radian\" autolimits=\"true\"/>\n";
-        text += &classes(&prefix, links.iter().any(|link| !link.visuals.is_empty()));
-        for (tag, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
-            text += &format!("\n  <{tag}>\n    {}\n  </{tag}>", lines.join("\n    "));
-        }
-        Ok(Converted { text: text + "\n</mujoco>\n", warnings, geoms })
+        Tag::new("mujoco").with("model", &self.model.name).holding(sections.into_iter().flatten()).write(out)
     }
 
     /// Whether the link is URDF's customary stand-in for the world.
@@ -70,41 +118,10 @@ impl<'a> Conversion<'a> {
         link == 0 && self.model.links[0].name == "world" && !self.free_joint
     }
 
-    fn body_name(&self, link: usize) -> String {
+    fn body_name(&self, link: usize) -> &str {
         match &*self.model.links[link].name {
-            "world" if !self.is_world(link) => "world_link".into(),
-            name => escaped(name),
+            "world" if !self.is_world(link) => "world_link",
+            name => name,
         }
-    }
-
-    fn bodies(
-        &self,
-        inertials: Vec<Option<String>>,
-        mut geoms: impl FnMut(usize) -> Vec<String>,
-    ) -> Result<Vec<String>, Fault> {
-        let (mut lines, mut open) = (Vec::new(), Vec::new());
-        let indent = |depth: usize| "  ".repeat(depth);
-        for (index, (link, inertial)) in self.model.links.iter().zip(inertials).enumerate() {
-            while open.pop_if(|last| Some(*last) != link.parent).is_some() {
-                lines.push(format!("{}</body>", indent(open.len())));
-            }
-            let mut content = Vec::new();
-            if !self.is_world(index) {
-                let (name, placement) = (self.body_name(index), placement(&link.pose));
-                lines.push(format!("{}<body name=\"{name}\" {placement}>", indent(open.len())));
-                match self.urdf.places[index].1 {
-                    Some(joint) => {
-                        content = joints::elements(link, &self.robot.children[joint], open.is_empty())?
-                    }
-                    None => content.extend(self.free_joint.then(|| "<freejoint/>".into())),
-                }
-                content.extend(inertial);
-                open.push(index);
-            }
-            content.extend(geoms(index));
-            lines.extend(content.into_iter().map(|line| indent(open.len()) + &line));
-        }
-        lines.extend((0..open.len()).rev().map(|depth| format!("{}</body>", indent(depth))));
-        Ok(lines)
     }
 }

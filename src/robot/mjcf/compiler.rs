@@ -5,13 +5,25 @@ use std::path::PathBuf;
 use nalgebra::{Quaternion, Rotation3, UnitQuaternion, UnitVector3};
 
 use crate::geometry::Vec3;
+use crate::io::file::{real, real_folder};
 use crate::io::xml::Element;
 use crate::io::{Fault, folder_of};
 use crate::robot::files::Files;
 use crate::robot::model::Pose;
-use crate::robot::paths::{real, real_folder};
 
 pub(super) const ORIENTATIONS: [&str; 5] = ["quat", "euler", "axisangle", "xyaxes", "zaxis"];
+
+/// The files of the assets in an MJCF, as far as they are found.
+pub(crate) fn asset_files(top: &Element, files: &Files) -> Vec<PathBuf> {
+    let compiler = Compiler { sections: top.all("compiler").collect(), files };
+    let mut found = Vec::new();
+    for element in top.descendants() {
+        let directory = if element.name == "texture" { "texturedir" } else { "meshdir" };
+        let names = element.attributes.iter().filter(|own| own.name.starts_with("file"));
+        found.extend(names.filter_map(|name| compiler.find(element, directory, &name.value)));
+    }
+    found
+}
 
 pub(super) struct Compiler<'a> {
     sections: Vec<&'a Element>,

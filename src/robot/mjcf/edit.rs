@@ -10,13 +10,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::geom::mesh_assets;
 use super::read::{Body, Geom, Mjcf, pairs, read};
 use crate::geometry::{Vec3, argmax, mean, triangle_distance};
-use crate::io::mjcf::{HIDDEN_GROUP, collider};
-use crate::io::xml::{Element, escaped};
+use crate::io::file::{real, real_folder, relative};
+use crate::io::write::mjcf::{HIDDEN_GROUP, collider};
+use crate::io::write::tag::Tag;
+use crate::io::xml::Element;
 use crate::io::{folder_of, plain};
 use crate::primitive::Shapes;
 use crate::robot::files::{Edits, Files};
 use crate::robot::meshes::Meshes;
-use crate::robot::paths::{real, real_folder, relative};
 use crate::{Hull, Result, ShapeKind};
 
 const CONTACT_SETTINGS: [&str; 11] = [
@@ -34,6 +35,9 @@ const CONTACT_SETTINGS: [&str; 11] = [
 ];
 /// The attributes by which sensors, tendons and the like name a geom.
 const REFERENCES: [&str; 5] = ["geom", "geom1", "geom2", "objname", "refname"];
+
+/// The names and values of a geom's contact settings.
+type Settings = Vec<(&'static str, String)>;
 
 struct Editor<'a> {
     top: &'a Element,
@@ -70,27 +74,21 @@ pub(crate) fn with_colliders(
     }
     editor.replace_pairs();
     editor.remove_unused_meshes(&bodies);
-    let mut lines = editor.move_paths(files, &real(folder_of(output)));
+    let mut sections = editor.move_paths(files, &real(folder_of(output)));
     if shapes.iter().any(|own| !own.hulls.is_empty()) {
         // These undo what the main class may say of all meshes and geoms.
-        let geom = format!("<geom type=\"mesh\" group=\"{HIDDEN_GROUP}\" mass=\"0\" euler=\"0 0 0\"/>");
-        lines.extend(section(
-            "default",
-            vec![format!("<default class=\"{class}\"><mesh scale=\"1 1 1\"/>{geom}</default>")],
-        ));
+        let geom = [("type", "mesh"), ("mass", "0"), ("euler", "0 0 0")];
+        let defaults = [
+            Tag::new("mesh").with("scale", "1 1 1"),
+            Tag::new("geom").with_all(geom).with("group", HIDDEN_GROUP),
+        ];
+        sections
+            .push(Tag::new("default").holding([Tag::new("default").with("class", class).holding(defaults)]));
     }
-    lines.extend(section("asset", assets));
-    lines.extend(section("contact", editor.excludes(&bodies, excluded)));
-    editor.edits.append(top, lines);
+    sections.extend(Tag::section("asset", assets));
+    sections.extend(Tag::section("contact", editor.excludes(&bodies, excluded)));
+    editor.edits.append(top, sections);
     Ok(editor.edits.finish())
-}
-
-fn section(tag: &str, lines: Vec<String>) -> Vec<String> {
-    if lines.is_empty() {
-        return lines;
-    }
-    let indented = lines.into_iter().map(|line| format!("  {line}"));
-    [format!("<{tag}>")].into_iter().chain(indented).chain([format!("</{tag}>")]).collect()
 }
 
 fn referenced(top: &Element) -> FxHashSet<&str> {
@@ -99,11 +97,11 @@ fn referenced(top: &Element) -> FxHashSet<&str> {
 }
 
 /// For each hull, the contact settings of the old collider that is nearest to it.
-fn inherited(body: &Body, hulls: &[Hull], meshes: &mut Meshes, files: &Files) -> Result<Vec<String>> {
+fn inherited(body: &Body, hulls: &[Hull], meshes: &mut Meshes, files: &Files) -> Result<Vec<Settings>> {
     let old: Vec<&Geom> = body.geoms.iter().filter(|geom| geom.collides).collect();
-    let settings: Vec<String> = old.iter().map(|geom| contact_settings(geom)).collect();
+    let settings: Vec<Settings> = old.iter().map(|geom| contact_settings(geom)).collect();
     let Some(first) = settings.first() else {
-        return Ok(vec![" contype=\"1\" conaffinity=\"1\"".into(); hulls.len()]);
+        return Ok(vec![vec![("contype", "1".into()), ("conaffinity", "1".into())]; hulls.len()]);
     };
     if settings.iter().all(|own| own == first) {
         return Ok(vec![first.clone(); hulls.len()]);
@@ -121,9 +119,9 @@ fn inherited(body: &Body, hulls: &[Hull], meshes: &mut Meshes, files: &Files) ->
     Ok(hulls.iter().map(|hull| settings[nearest(hull)].clone()).collect())
 }
 
-fn contact_settings(geom: &Geom) -> String {
+fn contact_settings(geom: &Geom) -> Settings {
     let given = CONTACT_SETTINGS.iter().filter(|name| geom.layers.get(name).is_some());
-    given.map(|name| format!(" {name}=\"{}\"", escaped(&geom.layers.merged(name)))).collect()
+    given.map(|&name| (name, geom.layers.merged(name))).collect()
 }
 
 impl<'a> Editor<'a> {
@@ -133,16 +131,17 @@ impl<'a> Editor<'a> {
         link: usize,
         body: &Body<'a>,
         shapes: Shapes,
-        settings: Vec<String>,
+        settings: Vec<Settings>,
         class: &str,
-    ) -> Vec<String> {
+    ) -> Vec<Tag> {
         let owner = plain(&format!("{}_{}", self.mjcf.model.name, self.mjcf.model.links[link].name));
         let (mut names, mut geoms, mut assets) = (Vec::new(), Vec::new(), Vec::new());
         for (index, ((hull, primitive), settings)) in shapes.iter().zip(settings).enumerate() {
             let name = self.mjcf.names.unique(&format!("{owner}_{}_{index}", ShapeKind::of(primitive)));
-            let (form, asset) = collider(&name, hull, primitive);
-            assets.extend(asset.map(|asset| format!("<mesh name=\"{name}\" class=\"{class}\" {asset}/>")));
-            geoms.push(format!("<geom name=\"{name}\" class=\"{class}\" {form}{settings}/>"));
+            let (geom, asset) =
+                collider(Tag::named("geom", &name).with("class", class), &name, hull, primitive);
+            assets.extend(asset.map(|asset| asset.with("class", class)));
+            geoms.push(geom.with_all(settings));
             names.push(name);
         }
         match body.element.all("geom").next_back() {
@@ -192,18 +191,18 @@ impl<'a> Editor<'a> {
                 ends.map(|end| self.successors.get(end).cloned().unwrap_or_else(|| vec![end.into()]));
             let settings =
                 pair.attributes.iter().filter(|own| !["name", "geom1", "geom2"].contains(&&*own.name));
-            let settings: String =
-                settings.map(|own| format!(" {}=\"{}\"", own.name, escaped(&own.value))).collect();
+            let settings = settings.map(|own| (&own.name, &own.value));
             let mut lines = Vec::new();
             for (first, second) in
                 firsts.iter().flat_map(|first| seconds.iter().map(move |second| (first, second)))
             {
                 if written.insert((first.min(second).clone(), first.max(second).clone())) {
-                    lines.push(format!(
-                        "<pair geom1=\"{}\" geom2=\"{}\"{settings}/>",
-                        escaped(first),
-                        escaped(second)
-                    ));
+                    lines.push(
+                        Tag::new("pair")
+                            .with("geom1", first)
+                            .with("geom2", second)
+                            .with_all(settings.clone()),
+                    );
                 }
             }
             self.edits.remove(pair);
@@ -227,7 +226,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Makes the assets' paths hold from `folder`, and returns the section that this needs, if any.
-    fn move_paths(&mut self, files: &Files, folder: &Path) -> Vec<String> {
+    fn move_paths(&mut self, files: &Files, folder: &Path) -> Vec<Tag> {
         let compiler = &self.mjcf.compiler;
         let mut needed = Vec::new();
         for element in self.top.descendants() {
@@ -261,12 +260,12 @@ impl<'a> Editor<'a> {
         let unset = ["meshdir", "texturedir"]
             .into_iter()
             .filter(|name| needed.contains(name) && compiler.setting(name).is_none());
-        let way = escaped(&relative(&real(home), folder));
-        unset.filter(|_| way != ".").map(|name| format!("<compiler {name}=\"{way}\"/>")).collect()
+        let way = relative(&real(home), folder);
+        unset.filter(|_| way != ".").map(|name| Tag::new("compiler").with(name, &way)).collect()
     }
 
     /// The `<exclude>` elements that the model lacks. A body needs a name for that.
-    fn excludes(&mut self, bodies: &[Body], excluded: &[[usize; 2]]) -> Vec<String> {
+    fn excludes(&mut self, bodies: &[Body], excluded: &[[usize; 2]]) -> Vec<Tag> {
         let given = self.top.all("contact").flat_map(|section| section.all("exclude"));
         let ends =
             given.map(|exclude| [exclude.get("body1"), exclude.get("body2")].map(Option::unwrap_or_default));
@@ -278,7 +277,7 @@ impl<'a> Editor<'a> {
             if given.contains(&[&*first, &*second]) {
                 continue;
             }
-            lines.push(format!("<exclude body1=\"{}\" body2=\"{}\"/>", escaped(&first), escaped(&second)));
+            lines.push(Tag::new("exclude").with("body1", &first).with("body2", &second));
             for (link, name) in pair.into_iter().zip([first, second]) {
                 if named.insert(link) && bodies[link].element.get("name") != Some(&name) {
                     self.edits.set(bodies[link].element, "name", &name);

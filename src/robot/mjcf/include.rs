@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use crate::Result;
+use crate::io::file::real;
 use crate::io::xml::{Element, MOST_DEPTH};
 use crate::io::{folder_of, quoted};
 use crate::robot::files::Files;
-use crate::robot::paths::real;
 
 const MOST_NESTED: usize = 32;
 

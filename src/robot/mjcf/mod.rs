@@ -7,6 +7,7 @@ mod geom;
 mod include;
 mod read;
 
+pub(super) use compiler::asset_files;
 pub(super) use edit::with_colliders;
 pub(super) use include::expand_includes;
 pub(super) use read::read;

@@ -7,7 +7,7 @@ use super::classes::{Classes, Layers, MAIN};
 use super::compiler::Compiler;
 use super::geom::{Assets, shape};
 use crate::geometry::Vec3;
-use crate::io::mjcf::HIDDEN_GROUP;
+use crate::io::write::mjcf::HIDDEN_GROUP;
 use crate::io::xml::Element;
 use crate::io::{Fault, Names, quoted};
 use crate::robot::files::Files;

@@ -1,54 +1,48 @@
 //! Writes a URDF again, with new `<collision>` elements and with paths that hold from its new folder.
 
+use std::io;
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::read::Urdf;
-use crate::geometry::Bounds;
-use crate::io::urdf::{mesh_element, primitive_elements};
+use crate::ShapeKind;
+use crate::io::disk::{Folder, Sidecars};
+use crate::io::file::{folder_of, real, relative};
+use crate::io::write::{package, urdf::collisions};
 use crate::io::xml::Element;
-use crate::io::{Draft, MeshFolder, Names, folder_of, package, plain};
+use crate::io::{Names, plain};
 use crate::primitive::Shapes;
 use crate::robot::files::{Edits, Files};
-use crate::robot::paths::{in_package, real, relative};
-use crate::{Result, ShapeKind};
+use crate::robot::paths::in_package;
 
-/// The text for `output`, and the files of the hulls among the `shapes` of each link, drafted in `folder`.
+/// The text for `output`. The hulls among the `shapes` of each link become its `sidecars`.
 pub(crate) fn with_colliders(
     robot: &Element,
     files: &Files,
     urdf: &Urdf,
     shapes: &[Shapes],
     output: &Path,
-    folder: &MeshFolder,
+    sidecars: &mut Sidecars,
     package: Option<&str>,
-) -> Result<(String, Vec<Draft>)> {
-    let mut edits = Edits::new(files);
-    let prefix = package::uri_prefix(output, package) + &folder.name;
-    let (mut names, mut to_write) = (Names::default(), Vec::new());
+) -> io::Result<String> {
+    let (mut edits, mut names) = (Edits::new(files), Names::default());
+    let prefix = package::uri_prefix(output, package);
+    // Older hulls are tidied away even if there are no new ones.
+    sidecars.folder(Folder::Meshes);
     for (&(place, _), shapes) in urdf.places.iter().zip(shapes).filter(|(_, own)| !own.hulls.is_empty()) {
         let link = &robot.children[place];
         let owner = names.unique(&plain(link.get("name").unwrap_or_default()));
-        let mut lines = Vec::new();
+        let mut elements = Vec::new();
         for (index, (hull, primitive)) in shapes.iter().enumerate() {
             let name = format!("{owner}_{}_{index}", ShapeKind::of(primitive));
-            if let Some(shape) = primitive {
-                lines.extend(primitive_elements(&name, &shape));
-                continue;
-            }
-            let origin = Bounds::of(&hull.points()).origin_for_f32();
-            lines.push(mesh_element("collision", &name, &origin, &format!("{prefix}/{name}.obj")));
-            to_write.push((name, hull, origin));
+            elements.extend(collisions(&name, &name, (hull, primitive), &prefix, sidecars)?);
         }
         link.all("collision").for_each(|old| edits.remove(old));
         if let Some(last) = link.all("collision").next_back().or(link.all("visual").next_back()) {
-            edits.insert_after(last, lines);
+            edits.insert_after(last, elements);
         }
     }
     move_paths(&mut edits, robot, urdf, &real(folder_of(output)), package.is_some());
-    let drafts = to_write.par_iter().map(|(name, hull, origin)| folder.hull(name, hull, origin));
-    Ok((edits.finish(), drafts.collect::<Result<_>>()?))
+    Ok(edits.finish())
 }
 
 fn move_paths(edits: &mut Edits, robot: &Element, urdf: &Urdf, folder: &Path, keeps_packages: bool) {

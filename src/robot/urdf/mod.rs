@@ -6,4 +6,4 @@ mod srdf;
 
 pub(super) use edit::with_colliders;
 pub(super) use read::{Urdf, origin, read};
-pub(super) use srdf::Srdf;
+pub(super) use srdf::srdf;

@@ -94,12 +94,12 @@ fn decompress(buffers: &Buffers, primitive: &Primitive) -> Result<Option<Decompr
     }
 }
 
-struct Chunks<'a> {
-    json: Cow<'a, [u8]>,
+pub(super) struct Chunks<'a> {
+    pub json: Cow<'a, [u8]>,
     blob: Option<Cow<'a, [u8]>>,
 }
 
-fn chunks(bytes: &[u8]) -> Result<Chunks<'_>, Fault> {
+pub(super) fn chunks(bytes: &[u8]) -> Result<Chunks<'_>, Fault> {
     if !bytes.starts_with(b"glTF") {
         return Ok(Chunks { json: bytes.into(), blob: None });
     }

@@ -1,10 +1,10 @@
 //! ROS packages, by which a URDF names its files.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::file::folder_of;
 use crate::Result;
 use crate::error::require;
+use crate::io::file::{folder_of, real};
 
 pub(crate) fn validate(name: &str) -> Result<()> {
     let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "_-.".contains(letter));
@@ -21,7 +21,7 @@ pub(crate) fn is_package(folder: &Path, name: &str) -> bool {
 /// `package`, its own is taken to be.
 pub(crate) fn uri_prefix(path: &Path, package: Option<&str>) -> String {
     let Some(package) = package else { return String::new() };
-    let folder: PathBuf = folder_of(path).canonicalize().unwrap_or_default();
+    let folder = real(folder_of(path));
     let root = folder.ancestors().find(|above| is_package(above, package)).unwrap_or(&folder);
     let below = folder.iter().skip(root.iter().count()).map(|name| format!("{}/", name.to_string_lossy()));
     format!("package://{package}/{}", below.collect::<String>())

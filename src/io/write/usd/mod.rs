@@ -1,50 +1,85 @@
 //! Writes USD as text: rigid bodies with UsdPhysics mass and convex colliders, in metres with z up.
 
+mod material;
+
 use std::io::{self, Write};
 
-use super::body::{Body, Collider};
-use super::inertial::Inertial;
-use super::names::Names;
-use super::palette::colour;
+use super::format::{ContentKind, Format, Holds, MaterialSupport};
+use super::look::{Role, Wrap};
+use super::scene::{Body, Collider, Scene};
 use crate::geometry::{Bounds, Vec3};
-use crate::{Primitive, ShapeKind};
+use crate::io::disk::Sidecars;
+use crate::io::materials::ImageKind;
+use crate::io::names::Names;
+use crate::io::palette::colour;
+use crate::{Attribute, Mesh, Primitive, ShapeKind};
 
+pub(super) const FORMAT: Format = Format {
+    name: "USD",
+    extensions: &["usda", "usd"],
+    kinds: &[ContentKind::Hulls, ContentKind::Colliders],
+    up: Some([0.0, 0.0, 1.0]),
+    settings: &["mass", "visual", "physics", "static_body"],
+    holds: |export| Holds {
+        bodies: true,
+        primitives: ShapeKind::ALL,
+        mesh_with_hulls: export.visual,
+        attribute: |attribute, _| {
+            matches!(attribute, Attribute::Normal | Attribute::Uv(0) | Attribute::Color)
+        },
+        materials: MaterialSupport::Looks {
+            maps: Role::ALL,
+            images: &[ImageKind::Png, ImageKind::Jpeg],
+            wraps: &[Wrap::Repeat, Wrap::Clamp, Wrap::Mirror],
+            statements: false,
+        },
+        ..Holds::HULLS_ONLY
+    },
+    write,
+};
+
+const RIGID_BODY: &str = r#" (prepend apiSchemas = ["PhysicsRigidBodyAPI", "PhysicsMassAPI"])"#;
 const PRIMITIVE_COLLIDER: &str = r#" (prepend apiSchemas = ["PhysicsCollisionAPI"])"#;
 const MESH_COLLIDER: &str = r#" (prepend apiSchemas = ["PhysicsCollisionAPI", "PhysicsMeshCollisionAPI"])"#;
+const WITH_MATERIAL: &str = r#" (prepend apiSchemas = ["MaterialBindingAPI"])"#;
 
-pub(super) fn write(out: &mut dyn Write, model: &str, bodies: &[Body], density: f64) -> io::Result<()> {
-    let model = identifier(model);
+fn write(scene: &Scene, out: &mut dyn Write, sidecars: &mut Sidecars) -> io::Result<()> {
+    let (model, mut colours) = (identifier(&scene.name), (0..).map(colour));
     writeln!(out, "#usda 1.0\n(\n    defaultPrim = \"{model}\"")?;
     writeln!(out, "    kilogramsPerUnit = 1\n    metersPerUnit = 1\n    upAxis = \"Z\"\n)\n")?;
-    if let [body] = bodies {
-        return write_body(out, &model, body, density, &mut (0..).map(colour));
+    if let [body] = &scene.bodies[..] {
+        write_body(out, scene, &model, body, &mut colours)?;
+    } else {
+        writeln!(out, "def Xform \"{model}\"\n{{")?;
+        for body in &scene.bodies {
+            write_body(out, scene, &identifier(&body.name), body, &mut colours)?;
+            writeln!(out, "}}")?;
+        }
     }
-    let (mut names, mut colours) = (Names::default(), (0..).map(colour));
-    writeln!(out, "def Xform \"{model}\"\n{{")?;
-    for body in bodies {
-        write_body(out, &names.unique(&identifier(&body.name)), body, density, &mut colours)?;
-    }
+    material::write_all(out, scene, sidecars)?;
     writeln!(out, "}}")
 }
 
+/// Leaves the body's definition open.
 fn write_body(
     out: &mut dyn Write,
+    scene: &Scene,
     name: &str,
     body: &Body,
-    density: f64,
     colours: &mut dyn Iterator<Item = [f32; 3]>,
 ) -> io::Result<()> {
-    let inertial = Inertial::of(&body.mass, density)?;
-    let (moments, axes) = inertial.principal();
-    writeln!(
-        out,
-        "def Xform \"{name}\" (prepend apiSchemas = [\"PhysicsRigidBodyAPI\", \"PhysicsMassAPI\"])\n{{"
-    )?;
-    writeln!(out, "    float physics:mass = {:?}", inertial.mass)?;
-    writeln!(out, "    point3f physics:centerOfMass = {}", tuple(&inertial.center))?;
-    writeln!(out, "    float3 physics:diagonalInertia = {}", tuple(&moments))?;
-    writeln!(out, "    quatf physics:principalAxes = {:?}", (axes.w, axes.i, axes.j, axes.k))?;
-
+    // A collider with no rigid body above it is static.
+    if scene.export.static_body {
+        writeln!(out, "def Xform \"{name}\"\n{{")?;
+    } else {
+        let inertial = scene.inertial(body)?;
+        let (moments, axes) = inertial.principal();
+        writeln!(out, "def Xform \"{name}\"{RIGID_BODY}\n{{")?;
+        writeln!(out, "    float physics:mass = {:?}", inertial.mass)?;
+        writeln!(out, "    point3f physics:centerOfMass = {}", tuple(&inertial.center))?;
+        writeln!(out, "    float3 physics:diagonalInertia = {}", tuple(&moments))?;
+        writeln!(out, "    quatf physics:principalAxes = {:?}", (axes.w, axes.i, axes.j, axes.k))?;
+    }
     let mut names = Names::default();
     for (Collider { name, hull, primitive }, [red, green, blue]) in body.colliders.iter().zip(colours) {
         let name = names.unique(&identifier(name));
@@ -63,11 +98,42 @@ fn write_body(
             None => write_geometry(out, hull.vertices(), hull.triangles())?,
         }
     }
-    for (name, mesh) in &body.meshes {
-        writeln!(out, "\n    def Mesh \"{}_visual\"\n    {{", names.unique(&identifier(name)))?;
-        write_geometry(out, mesh.positions(), mesh.triangles())?;
+    for part in body.meshes.iter().flat_map(|(name, mesh)| scene.looks.parts(name, mesh)) {
+        let (name, binding) =
+            (names.unique(&identifier(&part.name)), part.look.map_or("", |_| WITH_MATERIAL));
+        writeln!(out, "\n    def Mesh \"{name}\"{binding}\n    {{")?;
+        if let Some(look) = part.look {
+            writeln!(out, "        rel material:binding = <{}>", material::path(scene, look))?;
+        }
+        write_attributes(out, &part.mesh)?;
+        write_geometry(out, part.mesh.positions(), part.mesh.triangles())?;
     }
-    writeln!(out, "}}")
+    Ok(())
+}
+
+fn write_attributes(out: &mut dyn Write, mesh: &Mesh) -> io::Result<()> {
+    for channel in &mesh.channels {
+        let mut write = |declaration: &str, value: fn(&[f32]) -> String| {
+            let values = channel.values.chunks(channel.width).map(value).collect::<Vec<_>>().join(", ");
+            writeln!(out, "        {declaration} = [{values}] (interpolation = \"vertex\")")
+        };
+        let three = |row: &[f32]| format!("{:?}", (row[0], row[1], row[2]));
+        match channel.attribute {
+            Attribute::Normal => write("normal3f[] normals", three)?,
+            // USD counts v from the bottom of an image, and meshes count it from the top.
+            Attribute::Uv(0) => {
+                write("texCoord2f[] primvars:st", |uv| format!("{:?}", (uv[0], 1.0 - uv[1])))?
+            }
+            Attribute::Color => {
+                write("color3f[] primvars:displayColor", three)?;
+                if channel.width == 4 {
+                    write("float[] primvars:displayOpacity", |row| format!("{:?}", row[3]))?;
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 fn schema(kind: ShapeKind) -> &'static str {
