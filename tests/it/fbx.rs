@@ -147,6 +147,17 @@ Connections:  {
     }
 
     #[test]
+    fn an_image_that_it_names_is_never_replaced() {
+        let text = TEXT.replace("\"DiffuseColor\"\n", "\"NormalMap\"\n");
+        let folder = folder_of(&[("a.fbx", text.as_bytes()), ("bark.png", PICTURE)]);
+        let said =
+            crate::command::run(folder.path(), "slice a.fbx --plane=0,0,1,9 -o a.glb --preview bark.png")
+                .stderr;
+        assert!(String::from_utf8(said).unwrap().contains("is an input"));
+        assert!(std::fs::read(folder.path().join("bark.png")).unwrap() == PICTURE);
+    }
+
+    #[test]
     fn a_bad_file_names_its_cause() {
         let cases = [
             (

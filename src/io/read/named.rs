@@ -17,6 +17,8 @@ pub(in crate::io) fn names_in(path: &Path) -> BTreeSet<String> {
         "mtl" => in_mtl,
         "ply" => in_ply,
         "dae" => in_collada,
+        #[cfg(feature = "fbx")]
+        "fbx" => super::fbx::materials::named_files,
         "gltf" | "glb" => in_gltf,
         _ => {
             let files = super::Import::default().load_materials(path).unwrap_or_default().files;
