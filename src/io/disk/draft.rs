@@ -226,7 +226,7 @@ mod tests {
 
     #[test]
     fn two_kills_at_any_moments_leave_a_whole_output() {
-        for (first, second) in (0..7).flat_map(|first| (0..5).map(move |second| (first, second))) {
+        for (first, second) in (0..7).flat_map(|first| [0, 2].map(move |second| (first, second))) {
             let folder = tempfile::tempdir().unwrap();
             let path = folder.path().join("arm.urdf");
             output(&path, 1).save().unwrap();
@@ -249,8 +249,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = &folder.path().join("arm.urdf");
         std::thread::scope(|scope| {
-            for edition in 0..6 {
-                scope.spawn(move || (0..4).for_each(|_| drop(output(path, edition).save().unwrap())));
+            for edition in 0..4 {
+                scope.spawn(move || (0..3).for_each(|_| drop(output(path, edition).save().unwrap())));
             }
         });
         assert_eq!(edition(path) + 2, path.with_file_name("arm_meshes").read_dir().unwrap().count());

@@ -43,6 +43,7 @@ impl Tag {
     }
 
     /// An element that holds the `children`, if there are any.
+    #[cfg(feature = "robots")]
     pub fn section(name: &'static str, children: Vec<Self>) -> Option<Self> {
         (!children.is_empty()).then(|| Self::new(name).holding(children))
     }
