@@ -93,8 +93,12 @@ pub fn measure_parts(
     params.reach.iter().try_for_each(|radius| radius.require_positive("reach"))?;
     let radius = params.reach.map(|radius| radius.in_units(params.units)).transpose()?;
 
-    let (solid, frame) =
-        Solid::of(mesh, &mesh.bounds(), params.inside(), Detail { spacing: SPACING, range: 0.5 });
+    let (solid, frame) = Solid::of(
+        mesh,
+        &mesh.bounds(),
+        params.inside(),
+        Detail { spacing: SPACING, range: 0.5, ..params.in_mesh_units()?.detail(mesh.bounds().diagonal()) },
+    );
     let true_hulls = Shapes { hulls, primitives }.true_hulls();
     let local: Vec<Hull> =
         true_hulls.clone().map(|hull| hull.clone().mapped(|point| frame.local(point))).collect();

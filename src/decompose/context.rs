@@ -8,7 +8,7 @@ use super::tuning::finish::CORNER_ALLOWANCE;
 use crate::Control;
 use crate::geometry::{Frame, HalfSpace, Vec3};
 use crate::hull::HullLimits;
-use crate::mesh::Inside;
+use crate::solid::Inside;
 use crate::solid::{SHEET_THICKNESS, Scope, Solid};
 
 /// The work aims this far under the tolerance, so that no change of units rounds the error over it.

@@ -1,14 +1,14 @@
 //! Each piece's hulls, kept out of each other.
 //!
 //! The cuts keep most pieces apart. Those that no cut parts, such as the islands of one cell, make a
-//! group, and are finished together.
+//! group, and are finished together. Any that cannot be parted become one piece.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use super::cutting::Offcut;
 use super::joining::Draft;
 use crate::decompose::{Fitting, Owned, Parting, PieceParams};
-use crate::geometry::{Bounds, DisjointSets, HalfSpace};
+use crate::geometry::{DisjointSets, HalfSpace, near_pairs};
 use crate::pace::Pace;
 use crate::{Control, Hull, Result};
 
@@ -45,14 +45,13 @@ impl Group {
         offcuts.sort_by_key(|(_, offcut)| offcut.cell);
         let mut sets = DisjointSets::new(drafts.len());
         for cell in offcuts.chunk_by(|a, b| a.1.cell == b.1.cell).filter(|cell| cell.len() > 1) {
-            let mut boxes: Vec<(Bounds, u32, &Offcut)> =
-                cell.iter().map(|&(draft, own)| (own.lump.body.bounds().grown(reach), draft, own)).collect();
-            boxes.sort_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x));
-            for (at, (bounds, draft, ours)) in boxes.iter().enumerate() {
-                let later = boxes[at + 1..].iter().take_while(|other| other.0.min.x <= bounds.max.x);
-                let near =
-                    later.filter(|other| other.0.gap(bounds) == 0.0 && !have_a_wall_between(ours, other.2));
-                near.for_each(|other| sets.join(*draft, other.1));
+            let boxes = cell.iter().map(|(_, own)| own.lump.body.bounds().grown(reach)).enumerate().collect();
+            for [(one, ours), (other, theirs)] in
+                near_pairs(boxes, 0.0).into_iter().map(|pair| pair.map(|at| cell[at]))
+            {
+                if !have_a_wall_between(ours, theirs) {
+                    sets.join(one, other);
+                }
             }
         }
         let (labels, count) = sets.into_labels();
@@ -87,7 +86,7 @@ impl Group {
         control: &Control,
     ) -> Result<Option<Vec<Fitted>>> {
         control.check()?;
-        let Some(settings) = settings else { return Ok(Some(self.fitted(std::iter::repeat(false)))) };
+        let Some(settings) = settings else { return Ok(Some(self.fitted())) };
         if let Some(parting) = &mut self.parting {
             return Ok(parting.step(pace).then(|| self.parted()));
         }
@@ -99,7 +98,7 @@ impl Group {
         let are_grown =
             [params.margin, params.thickness].iter().flatten().any(|length| length.resolve(1.0) > 0.0);
         if self.drafts.len() == 1 || are_grown {
-            return Ok(Some(self.fitted(std::iter::repeat(false))));
+            return Ok(Some(self.fitted()));
         }
         let mut bodies = Vec::new();
         for (owner, (draft, hulls)) in self.drafts.iter().zip(&mut self.hulls).enumerate() {
@@ -135,23 +134,25 @@ impl Group {
 
     fn parted(&mut self) -> Vec<Fitted> {
         let mut bodies = self.parting.take().into_iter().flat_map(Parting::finish);
-        let mut overlaps = vec![false; self.drafts.len()];
-        for (draft, overlaps) in self.hulls.iter_mut().zip(&mut overlaps) {
-            for (slot, (hulls, is_unparted)) in draft.iter_mut().zip(&mut bodies) {
-                *slot = hulls;
-                *overlaps |= is_unparted;
-            }
+        let mut owners = BTreeMap::<usize, (Vec<Draft>, Vec<Hull>, bool)>::new();
+        for draft in self.drafts.drain(..) {
+            let own: Vec<_> = bodies.by_ref().take(draft.offcuts.len()).collect();
+            let (drafts, hulls, overlaps) = owners.entry(own[0].owner).or_default();
+            drafts.push(draft);
+            *overlaps |= own.iter().any(|body| body.overlaps);
+            hulls.extend(own.into_iter().flat_map(|body| body.hulls));
         }
-        self.fitted(overlaps.into_iter())
+        owners
+            .into_values()
+            .map(|(drafts, hulls, overlaps)| (Draft::joined(drafts), hulls, overlaps))
+            .collect()
     }
 
-    fn fitted(&mut self, overlaps: impl Iterator<Item = bool>) -> Vec<Fitted> {
-        let hulls = self.hulls.drain(..).map(|own| own.into_iter().flatten().collect());
+    fn fitted(&mut self) -> Vec<Fitted> {
         self.drafts
             .drain(..)
-            .zip(hulls)
-            .zip(overlaps)
-            .map(|((draft, hulls), overlaps)| (draft, hulls, overlaps))
+            .zip(self.hulls.drain(..))
+            .map(|(draft, hulls)| (draft, hulls.concat(), false))
             .collect()
     }
 }

@@ -19,6 +19,7 @@ use crate::decompose::PieceParams;
 use crate::geometry::{Bounds, HalfSpace};
 use crate::pace::Pace;
 use crate::slice::Body;
+use crate::solid::Detail;
 use crate::{Cap, Control, Error, Mesh, Result};
 
 /// The progress once the cuts are made.
@@ -225,7 +226,7 @@ impl Fracturer {
     /// Works on `stage`, and returns it or the next.
     fn after(&mut self, stage: Stage, pace: Pace) -> Result<Stage> {
         Ok(match stage {
-            Stage::Preparing(preparation) => match preparation.step(&self.cap, pace) {
+            Stage::Preparing(preparation) => match preparation.step(&self.cap, self.opening(), pace) {
                 Prepared::Not(preparation) => Stage::Preparing(preparation),
                 Prepared::Ready(ready) => {
                     let (body, origin, source) = *ready;
@@ -254,6 +255,12 @@ impl Fracturer {
             Stage::Fitting(groups) => self.fit(groups, pace)?,
             Stage::Complete | Stage::Failed(_) => stage,
         })
+    }
+
+    /// The widest opening of a shell that is inside out, and not a room.
+    fn opening(&self) -> f64 {
+        let tolerance = |own: &PieceParams| own.params.tolerance.share_of(self.diagonal);
+        self.colliders.as_ref().map_or(Detail::COARSE.opening, tolerance)
     }
 
     fn cutting(&mut self, whole: Body, origin: Origin) -> Stage {

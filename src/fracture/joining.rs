@@ -10,7 +10,9 @@ use super::lump::Lump;
 use super::union::Union;
 use crate::MassProperties;
 use crate::geometry::{Bounds, DisjointSets, Frame, argmax};
+use crate::mesh::Surface;
 use crate::slice::Body;
+use crate::solid::Enclosure;
 
 /// A piece that has no hulls yet.
 pub(super) struct Draft {
@@ -32,6 +34,15 @@ impl Draft {
         Self { joined: (offcuts.len() > 1).then(|| united(&offcuts)), offcuts }
     }
 
+    /// Drafts that share no face, as one.
+    pub fn joined(mut drafts: Vec<Self>) -> Self {
+        if drafts.len() == 1 {
+            return drafts.swap_remove(0);
+        }
+        let joined = Some(gathered(&drafts.iter().map(Self::lump).collect::<Vec<_>>()));
+        Self { joined, offcuts: drafts.into_iter().flat_map(|draft| draft.offcuts).collect() }
+    }
+
     pub fn lump(&self) -> &Lump {
         self.joined.as_ref().unwrap_or(&self.offcuts[0].lump)
     }
@@ -41,20 +52,27 @@ impl Draft {
     }
 }
 
-fn united(offcuts: &[Offcut]) -> Lump {
-    let Lump { mut body, mut origin, .. } = offcuts[0].lump.clone();
-    for Offcut { lump, .. } in &offcuts[1..] {
+/// The lumps side by side in one.
+fn gathered(lumps: &[&Lump]) -> Lump {
+    let Lump { mut body, mut origin, .. } = lumps[0].clone();
+    for lump in &lumps[1..] {
         body.solid.append(&lump.body.solid);
         body.sheets.append(&lump.body.sheets);
         origin.walls.extend(&lump.origin.walls);
     }
-    if !body.solid.triangles.is_empty() {
-        let frame = Frame { scale: origin.diagonal, ..Frame::around(&body.bounds()) };
-        body = Body { sheets: body.sheets, ..Union::new(body.solid, 0, frame).finish() };
-    }
     origin.walls.sort_by_key(|(normal, offset)| (normal.map(f64::to_bits), offset.to_bits()));
     origin.walls.dedup();
-    let mass = MassProperties::sum(offcuts.iter().map(|offcut| offcut.lump.mass));
+    Lump { body, origin, mass: MassProperties::sum(lumps.iter().map(|lump| lump.mass)) }
+}
+
+fn united(offcuts: &[Offcut]) -> Lump {
+    let Lump { mut body, origin, mass } = gathered(&offcuts.iter().map(|own| &own.lump).collect::<Vec<_>>());
+    if !body.solid.triangles.is_empty() {
+        let frame = Frame { scale: origin.diagonal, ..Frame::around(&body.bounds()) };
+        let local = Surface::of(&body.solid.bare(|point| frame.local(point)));
+        let union = Union::new(body.solid, Enclosure::of_parts(local, Surface::default()), frame);
+        body = Body { sheets: body.sheets, ..union.finish() };
+    }
     Lump { body, origin, mass }.tidied()
 }
 

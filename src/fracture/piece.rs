@@ -38,7 +38,7 @@ impl Piece {
     }
 
     /// Whether a hull of this piece reaches into another's by over 0.05% of the whole mesh's diagonal,
-    /// because `max_hulls` or the limit on the work kept them from being parted. With a margin or a
+    /// which only `max_hulls` can cause. With a margin or a
     /// thickness, hulls are meant to overlap, and this is false.
     pub fn overlaps(&self) -> bool {
         self.overlaps

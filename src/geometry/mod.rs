@@ -26,8 +26,7 @@ pub(crate) use random::{random_direction, random_in, random_index, shuffle};
 pub(crate) use separation::{Separation, separation};
 pub(crate) use sets::DisjointSets;
 pub(crate) use triangle::{
-    area_vector, corners, segment_crosses, segment_distance, to_segment, to_triangle, triangle_distance,
-    upward_crossing,
+    area_vector, corners, segment_crosses, segment_distance, to_triangle, triangle_distance, upward_crossing,
 };
 
 pub(crate) type Vec3 = nalgebra::Vector3<f64>;

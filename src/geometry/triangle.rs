@@ -15,7 +15,7 @@ pub(crate) fn area_vector([a, b, c]: &[Vec3; 3]) -> Vec3 {
 
 /// From `point` to the nearest point of the segment.
 #[inline]
-pub(crate) fn to_segment(point: &Vec3, from: &Vec3, to: &Vec3) -> Vec3 {
+fn to_segment(point: &Vec3, from: &Vec3, to: &Vec3) -> Vec3 {
     let (edge, offset) = (to - from, point - from);
     edge * (offset.dot(&edge) / edge.norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0) - offset
 }

@@ -36,6 +36,8 @@ struct Collapser<'a> {
     named: Vec<[u32; 3]>,
     stars: Stars,
     alive: Vec<bool>,
+    /// For each vertex, whether its triangles have changed since it was last tried.
+    is_untried: Vec<bool>,
     flatness: f64,
     most_drift: f64,
     drift: f64,
@@ -52,6 +54,7 @@ impl Mesh {
         let mut collapser = Collapser {
             stars: Stars::new(&named, vertices),
             alive: vec![true; named.len()],
+            is_untried: vec![true; vertices],
             named,
             mesh: &mut self,
             flatness: FLATNESS * diagonal,
@@ -64,6 +67,10 @@ impl Mesh {
         loop {
             let (mut progress, mut blocked) = (false, Vec::new());
             for vertex in waiting {
+                if !std::mem::take(&mut collapser.is_untried[vertex as usize]) {
+                    blocked.push(vertex);
+                    continue;
+                }
                 let Some(targets) = collapser.targets(vertex) else { continue };
                 match targets.into_iter().any(|target| collapser.collapse(vertex, target)) {
                     true => progress = true,
@@ -145,12 +152,16 @@ impl Collapser<'_> {
 
         // The far ends of the edges across which something changes, or nothing lies.
         let mut creases = Vec::new();
+        self.star.sort_by_key(|wedge| wedge.ends[1]);
+        let mut starts: Vec<u32> = self.star.iter().map(|wedge| wedge.ends[0]).collect();
+        starts.sort_unstable();
         for wedge in &self.star {
-            let mut before = self.star.iter().filter(|other| other.ends[1] == wedge.ends[0]);
+            let from = self.star.partition_point(|other| other.ends[1] < wedge.ends[0]);
+            let mut before = self.star[from..].iter().take_while(|other| other.ends[1] == wedge.ends[0]);
             if !before.any(|other| self.continues(vertex, other, wedge)) {
                 creases.push(wedge.ends[0]);
             }
-            if self.star.iter().all(|other| other.ends[0] != wedge.ends[1]) {
+            if starts.binary_search(&wedge.ends[1]).is_err() {
                 creases.push(wedge.ends[1]);
             }
         }
@@ -209,13 +220,14 @@ impl Collapser<'_> {
     fn collapse(&mut self, vertex: u32, target: u32) -> bool {
         let (step, mut volume) = (self.mesh.position(target) - self.mesh.position(vertex), 0.0);
         let is_on_edge = |wedge: &&Wedge| wedge.ends.contains(&target);
+        let on_edge: Vec<Wedge> = self.star.iter().filter(is_on_edge).copied().collect();
         let mut moves = Vec::with_capacity(self.star.len());
         for wedge in self.star.iter().filter(|wedge| !is_on_edge(wedge)) {
             let normal = self.normal(target, wedge.ends);
             let base = (self.mesh.position(wedge.ends[0]) - self.mesh.position(wedge.ends[1])).norm();
             let is_beside =
                 |other: &&Wedge| face_alike(&other.normal, &wedge.normal) && self.look_alike(other, wedge);
-            let Some(beside) = self.star.iter().filter(is_on_edge).find(is_beside) else { return false };
+            let Some(beside) = on_edge.iter().find(is_beside) else { return false };
             if !face_alike(&normal, &wedge.normal) || normal.norm() <= 10.0 * self.flatness * base {
                 return false;
             }
@@ -226,7 +238,8 @@ impl Collapser<'_> {
             return false;
         }
         self.drift += volume;
-        self.star.iter().filter(is_on_edge).for_each(|wedge| self.alive[wedge.triangle] = false);
+        self.star.iter().flat_map(|wedge| wedge.ends).for_each(|end| self.is_untried[end as usize] = true);
+        on_edge.iter().for_each(|wedge| self.alive[wedge.triangle] = false);
         for (Wedge { triangle, place, .. }, replacement) in moves {
             self.named[triangle][place] = target;
             self.mesh.triangles[triangle][place] = replacement;

@@ -1,7 +1,6 @@
 //! How welded triangles hang together.
 
 use super::Surface;
-use crate::geometry::DisjointSets;
 
 /// One triangle's use of an edge.
 #[derive(Clone, Copy)]
@@ -53,11 +52,6 @@ fn balances(triangles: &[[u32; 3]], vertices: usize) -> Vec<u64> {
         }
     }
     balance
-}
-
-#[cfg(feature = "cli")]
-pub(crate) fn is_closed(surface: &Surface) -> bool {
-    indices_close(&surface.triangles, surface.positions.len())
 }
 
 pub(crate) fn indices_close(triangles: &[[u32; 3]], vertices: usize) -> bool {
@@ -126,14 +120,4 @@ pub(crate) fn loops(edges: &[[u32; 2]], points: usize) -> (Vec<Vec<u32>>, usize)
         }
     }
     (loops, surplus.into_iter().map(|surplus| surplus.max(0) as usize).sum())
-}
-
-/// The shell of each vertex, and the number of shells. A shell is joined by shared vertices.
-pub(crate) fn shells(surface: &Surface) -> (Vec<u32>, usize) {
-    let mut sets = DisjointSets::new(surface.positions.len());
-    for &[a, b, c] in &surface.triangles {
-        sets.join(a, b);
-        sets.join(a, c);
-    }
-    sets.into_labels()
 }

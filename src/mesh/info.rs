@@ -1,6 +1,6 @@
 //! What a mesh is, in a few numbers.
 
-use super::{Mesh, edges::edge_uses, shells, weld};
+use super::{Mesh, edges::edge_uses, shells_by_vertices, weld};
 use crate::geometry::{Frame, area_vector};
 
 /// A description of a mesh. Shells and edges are counted after welding by position.
@@ -37,7 +37,7 @@ impl Mesh {
             bounds: [bounds.min.into(), bounds.max.into()],
             diagonal: bounds.diagonal(),
             area: self.triangles.iter().map(area).sum(),
-            shells: shells(&welded).1,
+            shells: shells_by_vertices(&welded.triangles, welded.positions.len()).1,
             open_edges: uses.chunk_by(|a, b| a.ends == b.ends).filter(|uses| uses.len() == 1).count(),
         }
     }
@@ -45,20 +45,17 @@ impl Mesh {
 
 #[cfg(feature = "cli")]
 impl Mesh {
-    /// Whether the mesh, whose solid has this `volume`, is better taken as a surface: it is thin, faces
-    /// mostly one way as terrain does, or is open and faces inward as a room does.
+    /// Whether the mesh, whose solid has this `volume`, is better taken as a surface: it is thin, or faces
+    /// mostly one way as terrain does.
     #[doc(hidden)]
     pub fn encloses_little(&self, volume: f64) -> bool {
         let frame = Frame::around(&self.bounds());
-        let (mut area, mut facing, mut flux) = (0.0, crate::geometry::Vec3::zeros(), 0.0);
+        let (mut area, mut facing) = (0.0, crate::geometry::Vec3::zeros());
         for face in self.faces().map(|face| face.map(|corner| frame.local(&corner))) {
             let normal = area_vector(&face);
             area += normal.norm();
             facing += normal;
-            flux += normal.dot(&face[0]);
         }
-        volume / frame.scale.powi(3) < 0.003 * area
-            || facing.norm() > 0.5 * area
-            || (flux < -0.01 * area && !super::edges::is_closed(&weld(self, &frame)))
+        volume / frame.scale.powi(3) < 0.003 * area || facing.norm() > 0.5 * area
     }
 }

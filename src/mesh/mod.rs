@@ -7,6 +7,7 @@ mod edges;
 mod info;
 mod orient;
 mod sample;
+mod span;
 mod stars;
 mod stitch;
 #[cfg(feature = "serde")]
@@ -19,14 +20,15 @@ mod weld;
 
 pub use attributes::Attribute;
 pub(crate) use attributes::Channel;
-pub(crate) use edges::{EdgeUse, edge_uses, indices_close, loops, open_edges, ring_edges, shells, unmatched};
+pub(crate) use edges::{EdgeUse, edge_uses, indices_close, loops, open_edges, ring_edges, unmatched};
 pub use info::MeshInfo;
-pub(crate) use orient::{Inside, Oriented, orient};
+pub(crate) use orient::{canonical, one_side_if_closed, orient};
 pub(crate) use sample::Sample;
+pub(crate) use span::span_rim;
 pub(crate) use stars::{is_one_shell, shells_by_edges, shells_by_vertices};
-pub(crate) use surface::Surface;
-pub(crate) use triangulate::{span_rim, triangulate};
-pub(crate) use weld::{distinct, position_key, weld};
+pub(crate) use surface::{Surface, compact};
+pub(crate) use triangulate::triangulate;
+pub(crate) use weld::{distinct, position_key, weld, weld_vertices};
 
 use crate::geometry::{Bounds, Vec3};
 use crate::sources::Sources;

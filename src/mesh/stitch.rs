@@ -5,7 +5,7 @@ use rstar::{AABB, RTree};
 use rustc_hash::FxHashMap;
 
 use super::edges::{loops, open_edges};
-use super::triangulate::span_rim;
+use super::span::span_rim;
 use super::weld::distinct;
 use super::{Mesh, Surface};
 use crate::geometry::{Bounds, DisjointSets, Vec3, segment_distance};

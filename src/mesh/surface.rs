@@ -14,7 +14,7 @@ impl Surface {
         Self { positions: mesh.points().collect(), triangles: mesh.triangles.clone() }
     }
 
-    /// Triangles with three vertices each, so that a vertex tells which of `faces` it is from.
+    /// Triangles with three vertices each.
     pub fn soup(faces: impl Iterator<Item = [Vec3; 3]>) -> Self {
         let positions: Vec<Vec3> = faces.flatten().collect();
         let triangles = (0..positions.len() as u32 / 3).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
@@ -53,7 +53,7 @@ impl Surface {
 }
 
 /// Renumbers `triangles` over the vertices that they use, and returns the old index of each.
-pub(crate) fn compact(triangles: &mut [[u32; 3]], vertex_count: usize) -> Vec<u32> {
+pub(crate) fn compact<const N: usize>(triangles: &mut [[u32; N]], vertex_count: usize) -> Vec<u32> {
     let mut used = Vec::with_capacity(vertex_count.min(3 * triangles.len()));
     let mut renumber = |vertex: &mut u32, slot: &mut u32| {
         if *slot == u32::MAX {

@@ -8,7 +8,7 @@ use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation
 
 use super::ears::clip_ears;
 use super::edges::{self, ring_edges as edges, unmatched};
-use crate::geometry::{Vec3, ring_area_vector, span, tangents};
+use crate::geometry::{Vec3, span, tangents};
 
 struct Corner(Point2<f64>, u32);
 
@@ -23,14 +23,6 @@ impl HasPosition for Corner {
 /// Twice the signed area of a triangle.
 fn turn(a: Point2<f64>, b: Point2<f64>, c: Point2<f64>) -> f64 {
     (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)
-}
-
-/// Triangles over a hole, which run against its `rim`. The rim need not be flat.
-pub(crate) fn span_rim(positions: &[Vec3], rim: &[u32]) -> Vec<[u32; 3]> {
-    let points: Vec<Vec3> = rim.iter().map(|&vertex| positions[vertex as usize]).collect();
-    let normal = ring_area_vector(&points).try_normalize(0.0).unwrap_or(Vec3::z());
-    let triangles = triangulate(&points, &normal, &[(0..rim.len() as u32).collect()]);
-    triangles.into_iter().map(|[a, b, c]| [a, c, b].map(|corner| rim[corner as usize])).collect()
 }
 
 /// Triangles within `loops`, which run anticlockwise about `normal`. A loop of two points is an edge

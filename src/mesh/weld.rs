@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::edges::indices_close;
-use super::{MAX_COORDINATE, Mesh, Surface};
+use super::{MAX_COORDINATE, Mesh, Surface, compact};
 use crate::geometry::{Bounds, Frame, Vec3};
 
 /// Steps per diagonal: coarse enough to join what arithmetic has parted, fine enough to keep
@@ -75,18 +75,35 @@ impl Mesh {
 
 /// The mesh in `frame`, without collapsed triangles or unused vertices.
 pub(crate) fn weld(mesh: &Mesh, frame: &Frame) -> Surface {
+    weld_vertices(mesh, frame).0
+}
+
+/// The same, and the vertex of the surface that each of the mesh's became, or `u32::MAX` if it is unused.
+pub(crate) fn weld_vertices(mesh: &Mesh, frame: &Frame) -> (Surface, Vec<u32>) {
     let capacity = mesh.positions.len().min(mesh.triangles.len());
-    let mut first_at = FxHashMap::with_capacity_and_hasher(capacity, FxBuildHasher);
-    let local = |vertex: u32| frame.local(&mesh.position(vertex));
-    let mut twin = vec![u32::MAX; mesh.positions.len()];
-    let mut welded = |vertex: u32| {
-        let slot = &mut twin[vertex as usize];
+    let mut numbers = FxHashMap::with_capacity_and_hasher(capacity, FxBuildHasher);
+    let (mut positions, mut welded) = (Vec::with_capacity(capacity), vec![u32::MAX; mesh.positions.len()]);
+    let mut weld = |vertex: u32| {
+        let slot = &mut welded[vertex as usize];
         if *slot == u32::MAX {
-            *slot = *first_at.entry(key(&local(vertex))).or_insert(vertex);
+            let local = frame.local(&mesh.position(vertex));
+            *slot = *numbers.entry(key(&local)).or_insert_with(|| {
+                positions.push(local);
+                positions.len() as u32 - 1
+            });
         }
         *slot
     };
     let mut triangles = Vec::with_capacity(mesh.triangles.len());
-    triangles.extend(mesh.triangles.iter().map(|triangle| triangle.map(&mut welded)).filter(distinct));
-    Surface::gather(triangles, mesh.positions.len(), |vertex| local(vertex as u32))
+    triangles.extend(mesh.triangles.iter().map(|triangle| triangle.map(&mut weld)).filter(distinct));
+    if triangles.len() == mesh.triangles.len() {
+        return (Surface { positions, triangles }, welded);
+    }
+    // Some vertices may have had only collapsed triangles.
+    let (used, mut renumbered) = (compact(&mut triangles, positions.len()), vec![u32::MAX; positions.len()]);
+    (0..).zip(&used).for_each(|(new, &old)| renumbered[old as usize] = new);
+    welded
+        .iter_mut()
+        .for_each(|vertex| *vertex = renumbered.get(*vertex as usize).copied().unwrap_or(u32::MAX));
+    (Surface { positions: used.iter().map(|&old| positions[old as usize]).collect(), triangles }, welded)
 }

@@ -12,7 +12,7 @@ use crate::destruct::Chunk;
 use crate::error::require;
 use crate::geometry::Bounds;
 use crate::io::{Output, extension};
-use crate::mesh::Inside;
+use crate::solid::Inside;
 use crate::sources::Sources;
 use crate::{Cap, Decomposition, Error, Hull, MassProperties, Mesh, Method, Piece, Region, Result, Unit};
 

@@ -63,7 +63,12 @@ impl Preview<'_> {
         if hulls.is_empty() {
             return Vec::new();
         }
-        let (solid, own) = Solid::of(mesh, &mesh.bounds(), self.inside, Detail { spacing: 0.02, range: 0.1 });
+        let (solid, own) = Solid::of(
+            mesh,
+            &mesh.bounds(),
+            self.inside,
+            Detail { spacing: 0.02, range: 0.1, ..Detail::COARSE },
+        );
         let margin = parts.map_or(0.0, Decomposition::margin);
         let described = |(index, hull): (usize, &Hull)| {
             let local = [hull.clone().mapped(|point| own.local(point))];

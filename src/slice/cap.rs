@@ -62,11 +62,11 @@ impl Cap {
         vertices
     }
 
-    /// Adds a triangle over a hole that faces along `facing`, on three of the mesh's own vertices.
-    pub(crate) fn cover(&self, mesh: &mut Mesh, triangle: [u32; 3], facing: &Vec3) {
+    /// Adds a triangle over a hole, on three of the mesh's own vertices.
+    pub(crate) fn cover(&self, mesh: &mut Mesh, triangle: [u32; 3]) {
         let (slot, corners) = (mesh.material_slot(&self.material), mesh.corners(&triangle));
-        let normal = area_vector(&corners).try_normalize(0.0).unwrap_or(*facing);
-        let basis = Basis { normal, ..Basis::facing(*facing) };
+        let normal = area_vector(&corners).try_normalize(0.0).unwrap_or(Vec3::y());
+        let basis = Basis { normal, ..Basis::about(normal) };
         let own = match mesh.channels.is_empty() {
             true => triangle,
             false => [0, 1, 2].map(|at| self.add_vertex(mesh, &corners[at], triangle[at], &basis)),
@@ -103,12 +103,11 @@ impl Mesh {
         let (mut mesh, mut values) = (self.clone(), vec![0.0; 2 * self.positions.len()]);
         let cap = Cap::default();
         for (index, face) in self.faces().enumerate() {
-            // Rounding must not give the triangles of one flat face different axes.
-            let normal = unit(unit(area_vector(&face)).map(|part| (64.0 * part).round()));
+            let axes = Basis::about(unit(area_vector(&face))).axes;
             for (corner, point) in face.iter().enumerate() {
                 mesh.triangles[index][corner] =
                     mesh.push_blend(*point, [(self.triangles[index][corner], 1.0)]);
-                values.extend(cap.uv(point, &Basis::facing(normal).axes));
+                values.extend(cap.uv(point, &axes));
             }
         }
         mesh.channels.push(crate::mesh::Channel { attribute: Attribute::Uv(0), width: 2, values });
@@ -128,6 +127,11 @@ impl Basis {
     fn facing(normal: Vec3) -> Self {
         let sign = normal[normal.iamax()].signum();
         Self { normal, axes: tangents(&(normal * sign)), sign }
+    }
+
+    /// As `facing`, but rounding does not give the triangles of one flat face different axes.
+    fn about(normal: Vec3) -> Self {
+        Self::facing(unit(normal.map(|part| (64.0 * part).round())))
     }
 
     fn tangent(&self) -> Vec3 {

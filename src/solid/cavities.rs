@@ -1,7 +1,9 @@
 //! Space that is sealed off from outside, judged on a grid of its own so that the tolerance has no say.
 
 use super::tree::Tree;
-use crate::geometry::{Bounds, Vec3};
+use super::winding::Winding;
+use crate::geometry::{Bounds, EPSILON, Vec3, area_vector, mean, unit};
+use crate::mesh::shells_by_vertices;
 use crate::voxel::{Bits, Grid, VoxelSet, Voxels, rasterise};
 
 /// The widest gap that still seals, as a share of the diagonal.
@@ -61,6 +63,24 @@ impl Sealed {
             solid.set(index, true);
         }
     }
+}
+
+/// A point just inside each shell that faces its own hollow, however small that is beside the voxels.
+pub(super) fn hollows(winding: &Winding) -> Vec<Vec3> {
+    let surface = &winding.tree.surface;
+    let (labels, count) = shells_by_vertices(&surface.triangles, surface.positions.len());
+    let mut shells = vec![(0.0, 0.0, [Vec3::zeros(); 3]); count];
+    for (face, label) in surface.iter().zip(labels).filter(|_| count > 1) {
+        let ((volume, area, _), normal) = (shells[label as usize], area_vector(&face));
+        shells[label as usize] = (volume + normal.dot(&face[0]) / 3.0, area + normal.norm(), face);
+    }
+    let point = |(volume, area, wall): &(f64, f64, [Vec3; 3])| {
+        mean(wall) - unit(area_vector(wall)) * (0.1 * volume / area)
+    };
+    // A film that rounding left has no room for a point.
+    let is_clear =
+        |point: &Vec3| winding.tree.nearest(point, None).distance > 10.0 * EPSILON && !winding.holds(point);
+    shells.iter().filter(|(volume, ..)| *volume < 0.0).map(point).filter(is_clear).collect()
 }
 
 fn neighbours(grid: &Grid, voxel: [usize; 3]) -> impl Iterator<Item = [usize; 3]> {

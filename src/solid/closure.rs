@@ -1,102 +1,126 @@
-//! Triangles that close a surface exactly, around the solid that its winding number gives.
+//! Covers for the holes of a surface: about the least area that closes it.
 //!
-//! A hole gets a cover on its own rim if probes find that the solid ends there. Any other gets a net.
+//! Each rim is spanned by itself, unless bridging it to rims that run against it takes less area, as
+//! across a crack or the missing lip of a bowl. Narrow gaps are tried before wide ones.
 
-use fastrand::Rng;
+use std::f64::consts::TAU;
+
 use rayon::prelude::*;
+use rstar::RTree;
+use rstar::primitives::{GeomWithData, Line};
 
-use super::columns::Columns;
-use super::lids::Lids;
-use super::net::add_net;
-use super::tree::Tree;
-use super::winding::{Winding, is_solid};
-use crate::geometry::{Vec3, area_vector, corners, unit};
-use crate::mesh::{Surface, loops, open_edges, span_rim};
+use crate::geometry::{DisjointSets, Vec3, area_vector, corners, unit};
+use crate::mesh::{canonical, compact, distinct, loops, ring_edges, span_rim, unmatched};
 
-/// Covers that together are wrong by under this share of the volume are all kept.
-const HARMLESS_VOLUME: f64 = 0.01;
-/// Otherwise a cover is kept if the solid ends this near it, on average.
-const HARMLESS_DEPTH: f64 = 1.5e-3;
-/// Probes over all the covers, besides two for each.
-const PROBES: f64 = 64.0;
+/// The widths of gap that are tried in turn, as shares of the diagonal.
+const GAPS: [f64; 7] = [2e-5, 1e-4, 5e-4, 2e-3, 8e-3, 0.03, 0.1];
+/// A bridge's area counts this many times, so that parts which merely stand near each other stay apart.
+const BRIDGE_COST: f64 = 1.5;
+/// Bridges must bring the area under this share of what it was, as spans are not quite the least.
+const WORTH_BRIDGING: f64 = 0.98;
 
-/// Closes `surface`, which has a diagonal of one and these `open` edges. Returns for each added
-/// triangle the direction that its hole faces.
-pub(crate) fn close(surface: &mut Surface, open: &[[u32; 2]]) -> Vec<Vec3> {
-    let covers = covers_of(surface, open);
-    let depths = depths_of_error(surface, open, &covers);
-    let misplaced: f64 = covers.iter().zip(&depths).map(|(cover, depth)| cover.area() * depth).sum();
-    let all = surface.iter().chain(covers.iter().flat_map(|cover| cover.surface.iter()));
-    let volume = all.map(|[a, b, c]| a.dot(&b.cross(&c))).sum::<f64>().abs() / 6.0;
+/// Triangles over a hole or a gap.
+pub(super) struct Cover {
+    pub triangles: Vec<[u32; 3]>,
+    /// About the diameter of the largest ball that passes through it.
+    pub width: f64,
+}
 
-    let mut facings = Vec::new();
-    for (cover, depth) in covers.iter().zip(depths) {
-        if misplaced <= HARMLESS_VOLUME * volume || depth <= HARMLESS_DEPTH {
-            cover.add_to(surface, &mut facings);
+struct Hole {
+    rim: Vec<u32>,
+    perimeter: f64,
+    area: f64,
+    cover: Cover,
+}
+
+/// A triangle from an edge of one hole to a vertex of another, or of the same.
+struct Bridge {
+    holes: [u32; 2],
+    triangle: [u32; 3],
+    gap: f64,
+}
+
+/// Covers that together close the `open` edges, of a surface with a diagonal of about one.
+pub(super) fn covers(points: &[Vec3], open: Vec<[u32; 2]>) -> Vec<Cover> {
+    let (mut holes, mut covers) = (holes_in(points, open), Vec::new());
+    for gap in GAPS {
+        let bridges = bridges(points, &holes, gap);
+        let mut sets = DisjointSets::new(holes.len());
+        bridges.iter().for_each(|bridge| sets.join(bridge.holes[0], bridge.holes[1]));
+        let (labels, count) = sets.into_labels();
+        let mut linked: Vec<(Vec<Hole>, Vec<Bridge>)> = (0..count).map(|_| Default::default()).collect();
+        holes.drain(..).zip(&labels).for_each(|(hole, &label)| linked[label as usize].0.push(hole));
+        bridges.into_iter().for_each(|own| linked[labels[own.holes[0] as usize] as usize].1.push(own));
+        let judge = |(holes, bridges): (Vec<Hole>, Vec<Bridge>)| match bridged(points, &holes, &bridges) {
+            Some((left, cover)) => (left, Some(cover)),
+            None => (holes, None),
+        };
+        for (left, cover) in linked.into_par_iter().map(judge).collect::<Vec<_>>() {
+            holes.extend(left);
+            covers.extend(cover);
         }
     }
-    let open = open_edges(surface);
-    if !open.is_empty() {
-        facings.extend(add_net(surface, &open));
-        covers_of(surface, &open_edges(surface)).iter().for_each(|cover| cover.add_to(surface, &mut facings));
-    }
-    facings
+    covers.extend(holes.into_iter().map(|hole| hole.cover));
+    covers
 }
 
-struct Cover {
-    /// On the vertices of the whole surface.
-    triangles: Vec<[u32; 3]>,
-    /// The same triangles by themselves.
-    surface: Surface,
+fn area_of(points: &[Vec3], triangles: &[[u32; 3]]) -> f64 {
+    triangles.iter().map(|triangle| area_vector(&corners(points, triangle)).norm()).sum()
 }
 
-fn covers_of(surface: &Surface, open: &[[u32; 2]]) -> Vec<Cover> {
-    let cover = |rim: Vec<u32>| {
-        let triangles = span_rim(&surface.positions, &rim);
-        let own =
-            Surface::gather(triangles.clone(), surface.positions.len(), |vertex| surface.positions[vertex]);
-        Cover { triangles, surface: own }
+fn holes_in(points: &[Vec3], mut open: Vec<[u32; 2]>) -> Vec<Hole> {
+    let used = compact(&mut open, points.len());
+    let hole = |rim: Vec<u32>| {
+        let rim: Vec<u32> = rim.into_iter().map(|end| used[end as usize]).collect();
+        let length = |[from, to]: [u32; 2]| (points[to as usize] - points[from as usize]).norm();
+        let (triangles, perimeter) = (span_rim(points, &rim), ring_edges(&rim).map(length).sum::<f64>());
+        let area = area_of(points, &triangles);
+        let width = 4.0 * area / perimeter.max(f64::MIN_POSITIVE);
+        Hole { rim, perimeter, area, cover: Cover { triangles, width } }
     };
-    loops(open, surface.positions.len()).0.into_iter().map(cover).collect()
+    loops(&open, used.len()).0.into_par_iter().map(hole).collect()
 }
 
-impl Cover {
-    fn area(&self) -> f64 {
-        self.surface.area()
-    }
-
-    fn add_to(&self, surface: &mut Surface, facings: &mut Vec<Vec3>) {
-        let sum: Vec3 = self.triangles.iter().map(|own| area_vector(&corners(&surface.positions, own))).sum();
-        facings
-            .extend(std::iter::repeat_n(sum.try_normalize(0.0).unwrap_or(Vec3::y()), self.triangles.len()));
-        surface.triangles.extend(&self.triangles);
-    }
+/// For each edge that has another running against it within `gap`, a triangle to that one's nearer end.
+fn bridges(points: &[Vec3], holes: &[Hole], gap: f64) -> Vec<Bridge> {
+    // With its direction as three more coordinates, an edge is near only those that run its way.
+    let place = |at: Vec3, way: Vec3| [at.x, at.y, at.z, gap * way.x, gap * way.y, gap * way.z];
+    // A bridge that is longer than a hole is wide takes more area than it can save.
+    let wide = (0..).zip(holes).filter(|(_, hole)| hole.perimeter > 0.25 * TAU * gap);
+    let edges: Vec<(u32, [u32; 2])> =
+        wide.flat_map(|(index, hole)| ring_edges(&hole.rim).map(move |edge| (index, edge))).collect();
+    let line = |&(hole, edge): &(u32, [u32; 2])| {
+        let [from, to] = edge.map(|end| points[end as usize]);
+        GeomWithData::new(Line::new(place(from, unit(to - from)), place(to, unit(to - from))), (hole, edge))
+    };
+    let has_length = |(_, [from, to]): &&(u32, [u32; 2])| points[*from as usize] != points[*to as usize];
+    let tree = RTree::bulk_load(edges.iter().filter(has_length).map(line).collect());
+    let bridge = |&(hole, edge): &(u32, [u32; 2])| {
+        let [from, to] = edge.map(|end| points[end as usize]);
+        // Just short of the middle, so that two edges which match choose the same diagonal.
+        let middle = from.lerp(&to, 0.49);
+        let query = place(middle, unit(from - to));
+        tree.locate_within_distance(query, gap * gap).next()?;
+        let nearest = tree.nearest_neighbor(query)?;
+        let (other, ends) = nearest.data;
+        let apex = ends.into_iter().min_by_key(|&end| (points[end as usize] - middle).norm().to_bits())?;
+        let [x, y, z, ..] = nearest.geom().nearest_point(&query);
+        let (triangle, gap) = ([edge[1], edge[0], apex], (Vec3::new(x, y, z) - middle).norm());
+        distinct(&triangle).then_some(Bridge { holes: [hole, other], triangle, gap })
+    };
+    edges.par_iter().with_min_len(64).filter_map(bridge).collect()
 }
 
-/// For each cover, the mean depth of the space beside it about which the covers and the winding
-/// number disagree.
-fn depths_of_error(surface: &Surface, open: &[[u32; 2]], covers: &[Cover]) -> Vec<f64> {
-    let mut closed = surface.clone();
-    covers.iter().for_each(|cover| closed.triangles.extend(&cover.triangles));
-    let (tree, columns) = rayon::join(|| Tree::new(surface.clone()), || Columns::new(closed));
-    let lids = Lids::new(&surface.positions, open);
-    let winding = Winding { tree: &tree, lids: &lids };
-    let depth_along = |start: Vec3, direction: Vec3| {
-        let disagree = |depth: &f64| {
-            let point = start + direction * *depth;
-            columns.holds(&point) != is_solid(winding.at(&point))
-        };
-        let depths = (0..9).map(|doubling| 0.7 * HARMLESS_DEPTH * f64::from(1 << doubling));
-        // The disagreement ends somewhere before the next depth.
-        depths.take_while(disagree).last().map_or(0.0, |depth| 1.5 * depth)
-    };
-    let total: f64 = covers.iter().map(Cover::area).sum();
-    let mean_depth = |cover: &Cover| {
-        let count = 2 + (PROBES * cover.area() / total) as usize;
-        let probes = cover.surface.sample(count, &mut Rng::with_seed(0));
-        let sides =
-            probes.iter().flat_map(|probe| [1.0, -1.0].map(|side| (probe.point, unit(probe.normal) * side)));
-        sides.map(|(start, direction)| depth_along(start, direction)).sum::<f64>() / count as f64
-    };
-    covers.par_iter().map(mean_depth).collect()
+/// The holes that the bridges leave, and the bridges as a cover, if those take less area than `holes`.
+fn bridged(points: &[Vec3], holes: &[Hole], bridges: &[Bridge]) -> Option<(Vec<Hole>, Cover)> {
+    let width = bridges.iter().map(|bridge| bridge.gap).reduce(f64::max)?;
+    let mut triangles: Vec<[u32; 3]> = bridges.iter().map(|bridge| canonical(&bridge.triangle)).collect();
+    triangles.sort_unstable();
+    triangles.dedup();
+    let before: f64 = holes.iter().map(|hole| hole.area).sum();
+    let room = Some(WORTH_BRIDGING * before - BRIDGE_COST * area_of(points, &triangles))
+        .filter(|&room| room > 0.0)?;
+    let rings = holes.iter().map(|hole| &hole.rim[..]).chain(triangles.iter().map(|triangle| &triangle[..]));
+    let left = holes_in(points, unmatched(rings.flat_map(ring_edges).collect()));
+    (left.iter().map(|hole| hole.area).sum::<f64>() < room).then_some((left, Cover { triangles, width }))
 }

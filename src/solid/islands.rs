@@ -5,9 +5,9 @@
 
 use super::SHEET_THICKNESS;
 use super::tree::Tree;
+use super::winding::{Counts, Group, UP};
 use crate::geometry::{
-    Bounds, DisjointSets, EPSILON, HalfSpace, Vec3, area_vector, segment_crosses, triangle_distance,
-    upward_crossing,
+    Bounds, DisjointSets, EPSILON, Frame, HalfSpace, Vec3, area_vector, segment_crosses, triangle_distance,
 };
 use crate::mesh::{Mesh, Surface, shells_by_edges, shells_by_vertices};
 use crate::slice::Body;
@@ -97,17 +97,21 @@ fn join_cavities(mesh: &Mesh, shells: &[Shell], sets: &mut DisjointSets) {
     outer.sort_by(|&a, &b| volumes[a].total_cmp(&volumes[b]));
     let bounds = |shell: &Shell| Bounds::of_boxes(faces(mesh, shell).map(|face| Bounds::of(&face)));
     let boxes: Vec<Bounds> = shells.iter().map(bounds).collect();
+    let frame = Frame::around(&Bounds::of_boxes(boxes.iter().copied()));
+    // With one outer shell there is no choice.
+    let hosts = if outer.len() > 1 { &outer[..] } else { &[] };
+    let owners: Vec<usize> =
+        (0..).zip(hosts).flat_map(|(rank, &at)| shells[at].iter().map(move |_| rank)).collect();
+    let all = hosts.iter().flat_map(|&shell| faces(mesh, &shells[shell]));
+    let tree = Tree::new(Surface::soup(all.map(|face| face.map(|corner| frame.local(&corner)))));
     for cavity in cavities {
-        let [a, b, c] = first_face(&shells[cavity]);
-        let probe = a * 0.31 + b * 0.33 + c * 0.36;
-        let holds = |&&shell: &&usize| {
-            let crossings =
-                faces(mesh, &shells[shell]).filter_map(|face| upward_crossing(&face, probe.x, probe.y));
-            boxes[shell].contains(&boxes[cavity])
-                && crossings.filter(|&(z, _)| z > probe.z).map(|(_, sign)| sign).sum::<i32>() != 0
-        };
+        let ([a, b, c], mut counts) = (first_face(&shells[cavity]), Counts::default());
+        tree.for_each_above(&frame.local(&(a * 0.31 + b * 0.33 + c * 0.36)), UP, |triangle, sign| {
+            counts.add(Group::own(owners[tree.source(triangle)]), sign)
+        });
+        let around = counts.shells().filter(|&rank| boxes[outer[rank]].contains(&boxes[cavity])).min();
         let nearest = || outer.iter().rev().min_by_key(|&&shell| boxes[shell].gap(&boxes[cavity]).to_bits());
-        if let Some(&shell) = outer.iter().find(holds).or_else(nearest) {
+        if let Some(&shell) = around.map(|rank| &outer[rank]).or_else(nearest) {
             sets.join(cavity as u32, shell as u32);
         }
     }
@@ -121,7 +125,7 @@ fn join_sheets(shells: &[(&Mesh, &Shell)], first_sheet: usize, reach: f64, sets:
     let tree = Tree::new(Surface::soup(all.map(|face| face.map(|corner| (corner - origin) / reach))));
     let owners: Vec<u32> =
         (0..).zip(shells).flat_map(|(owner, (_, shell))| shell.iter().map(move |_| owner)).collect();
-    let owner_of = |triangle: usize| owners[tree.surface.triangles[triangle][0] as usize / 3];
+    let owner_of = |triangle: usize| owners[tree.source(triangle)];
     let meets = |&[a, b, c]: &[Vec3; 3], other: &[Vec3; 3]| {
         let edges = [[a, b], [b, c], [c, a]];
         edges

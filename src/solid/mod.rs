@@ -1,49 +1,49 @@
 //! The solid that a mesh stands for: what is inside it, how far things are from it, and its mass.
 //!
-//! The solid is the triangles themselves, the space where their winding number exceeds one half,
+//! The solid is the triangles themselves, the space that their shells enclose (`enclosure.rs`),
 //! and, unless cavities are kept, the space that those seal off. All lengths are in the working
 //! frame, where the mesh's diagonal is one.
 
 mod cavities;
 mod clearance;
 mod closure;
-mod columns;
+mod enclosure;
 mod field;
 mod fit;
 mod flood;
 mod islands;
-mod lids;
 mod mass;
-mod membrane;
 mod nearness;
 mod neighbours;
-mod net;
 mod offset;
 mod peaks;
 mod reach;
 mod region;
-mod rims;
 mod tree;
 mod union;
 mod winding;
 
 pub(crate) use cavities::WIDEST_SEAL;
 pub(crate) use clearance::Clearance;
-pub(crate) use closure::close;
-pub(crate) use columns::Columns;
+pub(crate) use enclosure::{Enclosure, Inside};
 pub(crate) use fit::{NARROW_MISS, Scope};
 pub(crate) use nearness::Nearness;
 pub(crate) use peaks::Excess;
 pub(crate) use reach::Reach;
 pub(crate) use region::LocalRegion;
 pub(crate) use tree::Tree;
-pub(crate) use union::{NEAR, Overlay, Role, Trimmed};
+pub(crate) use union::{NEAR, Role, Trimmed};
+pub(crate) use winding::{Group, Winding, seems_to_wind_once};
 
-use self::winding::{Winding, is_solid};
-use self::{cavities::Sealed, field::Field, lids::Lids, peaks::Peak, rims::Rims};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use self::{cavities::Sealed, field::Field, peaks::Peak};
 use crate::geometry::{Bounds, Frame, HalfSpace, Vec3, area_vector, to_triangle, unit};
-use crate::mesh::{Inside, Mesh, Oriented, Surface, open_edges, orient, weld};
-use crate::voxel::{Bits, Grid, Voxel, Voxels, rasterise};
+use crate::mesh::{Mesh, Surface, weld};
+use crate::slice::Body;
+use crate::voxel::{Grid, Voxel, Voxels, rasterise};
 
 /// The thickness given to a sheet, unless the tolerance needs less.
 pub(crate) const SHEET_THICKNESS: f64 = 1.5e-3;
@@ -57,19 +57,25 @@ pub(crate) struct Detail {
     pub spacing: f64,
     /// The farthest that distances will be asked about.
     pub range: f64,
+    /// A shell that faces its own hollow is a room if it has a wider opening than this.
+    pub opening: f64,
+}
+
+impl Detail {
+    /// Enough to tell what is inside, at the default tolerance.
+    pub const COARSE: Self = Self { spacing: COARSEST_SPACING, range: 0.0, opening: 0.02 };
 }
 
 pub(crate) struct Solid {
     pub voxels: Voxels,
     pub bounds: Bounds,
     pub area: f64,
-    /// The mesh's triangles, and the membranes over its holes.
-    tree: Tree,
-    lids: Lids,
+    /// The mesh's triangles, and its covers but for any parts that stand in empty space.
+    tree: Arc<Tree>,
+    winding: Winding,
     sealed: Option<Sealed>,
     field: Field,
     peaks: Vec<Peak>,
-    sheets: Vec<[Vec3; 3]>,
     /// Whether the winding number is the solid's zero or one everywhere, as far as the voxels show.
     winds_once: bool,
     has_large_triangles: bool,
@@ -79,64 +85,62 @@ pub(crate) struct Solid {
 impl Solid {
     /// The solid of `mesh`, which fills `bounds`, and the frame that it is in.
     pub fn of(mesh: &Mesh, bounds: &Bounds, inside: Inside, detail: Detail) -> (Self, Frame) {
-        let mut frame = Frame::around(bounds);
-        let mut surface = weld(mesh, &frame);
-        frame.align(&mut surface.positions, &surface.triangles);
-        let oriented = orient(surface, inside);
-        (Self::new(oriented, inside, detail), frame)
+        let frame = Frame::around(bounds);
+        Self::new(Enclosure::of(weld(mesh, &frame), inside, detail.opening), frame, inside, detail)
     }
 
-    fn new(oriented: Oriented, inside: Inside, Detail { spacing, range }: Detail) -> Self {
-        let Oriented { surface, open_edges: open, sheets, hollows, shells } = oriented;
-        let (bounds, area) = (Bounds::of(&surface.positions), surface.area());
-        let has_large_triangles = area > surface.triangles.len() as f64 * spacing * spacing;
-        let grid = Grid::around(&bounds, spacing);
-        let (surface, lids) = close_holes(surface, open, &grid, &bounds);
+    /// The same for a body, whose sheets stay sheets and whose cavities stay empty.
+    pub fn of_body(body: &Body, bounds: &Bounds, inside: Inside, detail: Detail) -> (Self, Frame) {
+        let frame = Frame::around(bounds);
+        let [mut solid, mut sheets] = body.meshes().map(|mesh| weld(mesh, &frame));
+        if inside == Inside::Nothing {
+            sheets.append(std::mem::take(&mut solid));
+        }
+        Self::new(Enclosure::of_parts(solid, sheets), frame, inside, detail)
+    }
+
+    fn new(mut enclosure: Enclosure, mut frame: Frame, inside: Inside, detail: Detail) -> (Self, Frame) {
+        frame.align(&mut enclosure.surface.positions, &enclosure.surface.triangles);
+        let (bounds, shells) = (Bounds::of(&enclosure.surface.positions), enclosure.shells);
+        let grid = Grid::around(&bounds, detail.spacing);
+        let winding = Winding::new(enclosure);
+        let tree = boundary(&winding);
 
         let mut touched = grid.no_bits();
-        let count = || winding::on_grid(&grid, surface.iter().filter(|_| inside != Inside::Nothing), &lids);
-        let (tree, (windings, ())) = rayon::join(
-            || Tree::new(surface.clone()),
-            || rayon::join(count, || rasterise(&grid, surface.iter(), &mut touched)),
+        let ((solid, is_plain), area) = rayon::join(
+            || winding.on_grid(&grid),
+            || rayon::join(|| rasterise(&grid, tree.surface.iter(), &mut touched), || tree.surface.area()).1,
         );
-        let mut voxels = Voxels { grid, surface: touched, solid: solid_bits(&windings) };
-        if !lids.is_empty() {
-            let strays: Vec<usize> = voxels
-                .solid
-                .iter_ones()
-                .filter(|&index| !bounds.holds(&grid.centre(grid.voxel(index))))
-                .collect();
-            strays.into_iter().for_each(|index| voxels.solid.set(index, false));
-        }
-        let winding = Winding { tree: &tree, lids: &lids };
+        let mut voxels = Voxels { grid, surface: touched, solid };
         let sealed = match inside {
-            Inside::Filled => Sealed::find(&tree, &bounds, &voxels, |point| is_solid(winding.at(point))),
+            Inside::Filled => Sealed::find(&tree, &bounds, &voxels, |point| winding.holds(point)),
             Inside::WithCavities | Inside::Nothing => None,
         };
         if let Some(sealed) = &sealed {
             sealed.fill(&tree, &grid, &mut voxels.solid);
         }
-        let winds_once = shells == 1
-            && lids.is_empty()
-            && sealed.is_none()
-            && windings.iter().all(|&count| count == 0.0 || count == 1.0);
-        let field = Field::new(&tree, &voxels, range);
-        let mut peaks = peaks::peaks(&field, 0.6 * range);
-        peaks.extend(hollows.into_iter().map(Peak::above));
-        Self {
+        let is_whole = Arc::ptr_eq(&tree, &winding.tree) && !winding.has_sheets();
+        let winds_once = shells == 1 && is_plain && is_whole && sealed.is_none();
+        let has_large_triangles = area > tree.surface.triangles.len() as f64 * grid.spacing * grid.spacing;
+        let field = Field::new(&tree, &voxels, detail.range);
+        let mut peaks = peaks::peaks(&field, 0.6 * detail.range);
+        if inside == Inside::WithCavities {
+            peaks.extend(cavities::hollows(&winding).into_iter().map(Peak::above));
+        }
+        let solid = Self {
             voxels,
             bounds,
             area,
             tree,
-            lids,
+            winding,
             sealed,
             field,
             peaks,
-            sheets,
             winds_once,
             has_large_triangles,
             inside,
-        }
+        };
+        (solid, frame)
     }
 
     /// Triangles that hold the solid's whole boundary, and may also pass through it.
@@ -150,8 +154,7 @@ impl Solid {
             Voxel::Surface => {
                 self.inside != Inside::Nothing
                     && self.bounds.holds(point)
-                    && (is_solid(Winding { tree: &self.tree, lids: &self.lids }.at(point))
-                        || self.is_sealed(point))
+                    && (self.winding.holds(point) || self.is_sealed(point))
             }
             voxel => voxel == Voxel::Inside,
         }
@@ -269,36 +272,26 @@ impl Solid {
     }
 }
 
-/// The surface with membranes over its holes, and lids for whatever is still open.
-fn close_holes(
-    mut surface: Surface,
-    mut open: Vec<[u32; 2]>,
-    grid: &Grid,
-    bounds: &Bounds,
-) -> (Surface, Lids) {
-    let mut lids = Lids::new(&surface.positions, &open);
-    if !lids.is_empty() {
-        let tree = Tree::new(surface.clone());
-        surface.triangles.extend(membrane::fans(&open, grid.spacing, &Winding { tree: &tree, lids: &lids }));
-        open = open_edges(&surface);
-        lids = Lids::new(&surface.positions, &open);
-    }
-    if !lids.is_empty() && bounds.size().min() > membrane::FLAT {
-        let (tree, windings) =
-            rayon::join(|| Tree::new(surface.clone()), || winding::on_grid(grid, surface.iter(), &lids));
-        let (winding, rims) = (Winding { tree: &tree, lids: &lids }, Rims::new(&surface.positions, &open));
-        surface.append(membrane::net(grid, bounds, &windings, &winding, &rims));
-        surface.append(membrane::strips(grid.spacing, bounds, &winding, &rims));
-        lids = Lids::new(&surface.positions, &open_edges(&surface));
-    }
-    (surface, lids)
-}
-
-fn solid_bits(windings: &[f32]) -> Bits {
-    let word = |chunk: &[f32]| {
-        chunk.iter().enumerate().map(|(bit, &winding)| usize::from(is_solid(winding.into())) << bit).sum()
+/// The triangles of `winding`, without the parts of covers that have no solid on either side.
+fn boundary(winding: &Winding) -> Arc<Tree> {
+    let Surface { positions, triangles } = &winding.tree.surface;
+    let stray = |cover: usize| {
+        let mut parts = Vec::new();
+        winding.trim(cover, &mut parts);
+        parts.iter().any(|part| part.role == Role::Sheet).then_some((cover, parts))
     };
-    let mut bits = Bits::from_vec(windings.chunks(usize::BITS as usize).map(word).collect());
-    bits.truncate(windings.len());
-    bits
+    let covers: Vec<usize> = (0..triangles.len()).filter(|&triangle| winding.is_cover(triangle)).collect();
+    let strays: Vec<(usize, Vec<Trimmed>)> = covers.into_par_iter().filter_map(stray).collect();
+    if strays.is_empty() {
+        return winding.tree.clone();
+    }
+    let is_kept = |triangle: &usize| strays.binary_search_by_key(triangle, |(cover, _)| *cover).is_err();
+    let kept = (0..triangles.len()).filter(is_kept).map(|triangle| triangles[triangle]);
+    let mut surface = Surface { positions: positions.clone(), triangles: kept.collect() };
+    let parts = strays.iter().flat_map(|(_, parts)| parts).filter(|part| part.role != Role::Sheet);
+    let rings = parts.filter_map(|part| part.ring.as_ref());
+    surface.append(Surface::soup(
+        rings.flat_map(|ring| ring.windows(2).skip(1).map(|edge| [ring[0], edge[0], edge[1]])),
+    ));
+    Arc::new(Tree::new(surface))
 }

@@ -4,11 +4,9 @@ use std::collections::VecDeque;
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::columns::Columns;
-use super::tree::Tree;
+use super::winding::Winding;
 use crate::geometry::{Vec3, area_vector, argmax, clip_to_all, mean, unit};
 use crate::hull::Hull;
-use crate::mesh::Surface;
 use crate::simd::{self, Block, LANES, Wide};
 use crate::slice::Body;
 
@@ -17,12 +15,7 @@ use crate::slice::Body;
 const FAILING: f64 = 0.93;
 
 /// For a body with a diagonal of about one, near the origin.
-pub(crate) struct Nearness {
-    /// The solid's triangles and the sheets'.
-    tree: Tree,
-    /// The solid's alone.
-    columns: Columns,
-}
+pub(crate) struct Nearness(Winding);
 
 enum Verdict {
     Fits,
@@ -43,18 +36,14 @@ fn halve_ring(ring: &[Vec3], emit: &mut impl FnMut([Vec3; 3])) {
 
 impl Nearness {
     pub fn new(body: &Body) -> Self {
-        let [solid, sheets] = body.meshes().map(Surface::of);
-        let mut all = solid.clone();
-        all.append(sheets);
-        let (tree, columns) = rayon::join(|| Tree::new(all), || Columns::new(solid));
-        Self { tree, columns }
+        Self(Winding::of_body(body))
     }
 
     /// The distance to the body, or zero if that is under `ignored`.
     #[inline]
     pub fn gap(&self, point: &Vec3, ignored: f64) -> f64 {
-        let distance = self.tree.nearest(point, None).distance;
-        if distance <= ignored || self.columns.holds(point) { 0.0 } else { distance }
+        let distance = self.0.tree.nearest(point, None).distance;
+        if distance <= ignored || self.0.holds(point) { 0.0 } else { distance }
     }
 
     /// Whether no point of `hull` is over, or very nearly, `tolerance` from the body. Its faces are
@@ -105,13 +94,13 @@ impl Nearness {
             return Verdict::Fits;
         }
         let centre = mean(patch);
-        let nearest = self.tree.nearest(&centre, hint);
+        let nearest = self.0.tree.nearest(&centre, hint);
         if is_cleared_by(nearest.triangle) {
             return Verdict::Fits;
         }
         if nearest.distance > 0.4 * tolerance {
             let reach = nearest.distance + tolerance;
-            match self.columns.holds(&centre) {
+            match self.0.holds(&centre) {
                 true if patch.iter().all(|corner| (corner - centre).norm_squared() <= reach * reach) => {
                     return Verdict::Fits;
                 }
@@ -127,13 +116,13 @@ impl Nearness {
     fn farthest_squared<S: Simd>(&self, simd: S, triangle: usize, points: &[Vec3]) -> f32 {
         let mut block: Block = [0, 1, 2].map(|axis| [points[0][axis] as f32; LANES]);
         points.iter().enumerate().skip(1).for_each(|(lane, point)| simd::set_lane(&mut block, lane, point));
-        self.tree.distances_squared(simd, triangle, Wide::load(simd, &block)).reduce_max()
+        self.0.tree.distances_squared(simd, triangle, Wide::load(simd, &block)).reduce_max()
     }
 
     /// Whether some triangle has the tolerance of empty space in front of it, within the hull.
     fn has_a_pocket(&self, hull: &Hull, tolerance: f64) -> bool {
         let (planes, middle) = (hull.planes(), mean(&hull.points()));
-        self.tree.surface.iter().any(|corners| {
+        self.0.tree.surface.iter().any(|corners| {
             // A pocket has walls all around it, so one of them faces the hull's middle too.
             let area = area_vector(&corners);
             if area.dot(&(middle - corners[0])) <= 0.0 {

@@ -1,6 +1,7 @@
-//! A bounding volume tree over triangles, eight wide, for exact distances.
+//! A bounding volume tree over triangles, eight wide, for distances and crossings.
 
 use fearless_simd::{dispatch, f32x8, prelude::*};
+use nalgebra::Vector4;
 use rayon::prelude::*;
 
 use crate::geometry::{Bounds, EPSILON, HalfSpace, Vec3, segment_crosses, to_triangle, upward_crossing};
@@ -28,6 +29,8 @@ struct Node {
 pub(crate) struct Tree {
     /// The triangles, in the order of the leaves.
     pub surface: Surface,
+    /// Where each was in the surface that was given.
+    sources: Vec<u32>,
     leaves: Vec<Leaf>,
     levels: Vec<Vec<Node>>,
 }
@@ -42,13 +45,24 @@ pub(crate) struct Nearest {
 const NOWHERE: f32 = 1e30;
 /// Deep enough for the largest mesh: seven siblings wait on each of nine levels.
 const STACK: usize = 72;
+const WORTH_A_THREAD: usize = 2048;
 
 impl Tree {
     pub fn new(mut surface: Surface) -> Self {
-        let centre = |corners: [Vec3; 3]| (corners[0] + corners[1] + corners[2]).cast::<f32>().into();
-        let mut items: Vec<([f32; 3], u32)> = surface.iter().map(centre).zip(0..).collect();
+        let centre = |triangle: usize| {
+            let bounds = Bounds::of(&surface.corners(triangle));
+            // The fourth coordinate parts long triangles that cross, whose common box would be huge.
+            let stretch = bounds.size().dot(&Vec3::new(1.0, -1.0, 0.5));
+            (bounds.centre().push(stretch).cast::<f32>().into(), triangle as u32)
+        };
+        let mut items: Vec<([f32; 4], u32)> =
+            (0..surface.triangles.len()).into_par_iter().with_min_len(WORTH_A_THREAD).map(centre).collect();
         sort_spatially(&mut items);
-        surface.triangles = items.iter().map(|(_, index)| surface.triangles[*index as usize]).collect();
+        let sources: Vec<u32> = items.iter().map(|(_, source)| *source).collect();
+        drop(items);
+        let sorted =
+            sources.par_iter().with_min_len(WORTH_A_THREAD).map(|&at| surface.triangles[at as usize]);
+        surface.triangles = sorted.collect();
 
         let count = surface.triangles.len();
         let pack = |leaf: usize| {
@@ -57,11 +71,20 @@ impl Tree {
         let (leaves, mut boxes): (Vec<_>, Vec<_>) =
             (0..count.div_ceil(LANES)).into_par_iter().with_min_len(128).map(pack).unzip();
         let mut levels = Vec::new();
+        if boxes.is_empty() {
+            levels.push(vec![Node::new(&[])]);
+        }
         while levels.is_empty() || boxes.len() > 1 {
             levels.push(boxes.chunks(LANES).map(Node::new).collect());
             boxes = boxes.chunks(LANES).map(|group| Bounds::of_boxes(group.iter().copied())).collect();
         }
-        Self { surface, leaves, levels }
+        Self { surface, sources, leaves, levels }
+    }
+
+    /// Where a triangle was in the surface that was given.
+    #[inline]
+    pub fn source(&self, triangle: usize) -> usize {
+        self.sources[triangle] as usize
     }
 
     /// The nearest triangle. A `hint` near the answer speeds the search.
@@ -197,15 +220,54 @@ impl Tree {
         None
     }
 
-    /// Triangles above `point` that face up, less those that face down.
-    pub fn crossings_above(&self, point: &Vec3) -> i32 {
-        let mut sum = 0;
-        self.find(&Bounds { min: *point, max: Vec3::new(point.x, point.y, f64::INFINITY) }, |triangle| {
-            let crossing = upward_crossing(&self.surface.corners(triangle), point.x, point.y);
-            sum += crossing.map_or(0, |(z, sign)| if z > point.z { sign } else { 0 });
+    /// Whether some triangle passes `test`, among those all of whose enclosing boxes pass `enter`.
+    pub fn any(&self, enter: impl Fn(&Bounds) -> bool, test: impl Fn(usize) -> bool) -> bool {
+        let mut waiting = vec![(self.levels.len(), 0)];
+        while let Some((height, index)) = waiting.pop() {
+            let children = (0..LANES).map(|lane| index * LANES + lane);
+            if height > 0 {
+                let Node { min, max } = &self.levels[height - 1][index];
+                let is_open = |child: &usize| {
+                    let [min, max] =
+                        [min, max].map(|block| Vec3::from_fn(|axis, _| block[axis][child % LANES].into()));
+                    min.x <= max.x && enter(&Bounds { min, max })
+                };
+                waiting.extend(children.filter(is_open).map(|child| (height - 1, child)));
+            } else if children.filter(|&child| child < self.sources.len()).any(&test) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Reports each triangle that the ray from `point` along `way` crosses, with 1 if the ray leaves through its
+    /// front and else -1. The z of `way` must be one. A ray through a shared edge crosses one triangle there.
+    #[inline]
+    pub fn for_each_above(&self, point: &Vec3, way: Vec3, mut report: impl FnMut(usize, i32)) {
+        const PAST_ALL: f64 = 1e6;
+        let sides = [Vec3::new(1.0, 0.0, -way.x), Vec3::new(0.0, 1.0, -way.y)]
+            .map(|normal| HalfSpace::through(point, normal).both_sides());
+        let halves = if way.x == 0.0 && way.y == 0.0 { &[] } else { sides.as_flattened() };
+        self.find_within(halves, &Bounds::of([point, &(point + way * PAST_ALL)]), &mut |triangle| {
+            let upright = self.surface.corners(triangle).map(|corner| {
+                let offset = corner - point;
+                Vec3::new(offset.x - way.x * offset.z, offset.y - way.y * offset.z, offset.z)
+            });
+            if let Some((_, sign)) = upward_crossing(&upright, 0.0, 0.0).filter(|(z, _)| *z > 0.0) {
+                report(triangle, sign);
+            }
             false
         });
-        sum
+    }
+
+    /// How many triangles coincide at a point of the surface.
+    pub fn layers_at(&self, point: &Vec3) -> f64 {
+        let mut count = 0u32;
+        self.find(&Bounds::of([point]).grown(EPSILON), |triangle| {
+            count += u32::from(to_triangle(point, &self.surface.corners(triangle)).norm() <= EPSILON);
+            false
+        });
+        count.max(1).into()
     }
 
     pub fn blocks(&self, from: &Vec3, to: &Vec3) -> bool {
@@ -217,16 +279,14 @@ impl Tree {
 }
 
 /// Orders items so that every aligned group of a power of two is compact.
-pub(super) fn sort_spatially<T: Send>(items: &mut [([f32; 3], T)]) {
-    const WORTH_A_THREAD: usize = 2048;
+fn sort_spatially(items: &mut [([f32; 4], u32)]) {
     if items.len() <= LANES {
         return;
     }
-    let sampled = items.iter().step_by(items.len() / 64 + 1);
-    let axis = sampled
-        .fold(Bounds::EMPTY, |bounds, (centre, _)| bounds.with(&centre.map(f64::from).into()))
-        .size()
-        .imax();
+    let sampled = items.iter().step_by(items.len() / 64 + 1).map(|(place, _)| Vector4::from(*place));
+    let first = Vector4::from(items[0].0);
+    let (low, high) = sampled.fold((first, first), |(low, high), place| (low.inf(&place), high.sup(&place)));
+    let axis = (high - low).imax();
     let middle = items.len().next_power_of_two() / 2;
     items.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
     let (low, high) = items.split_at_mut(middle);

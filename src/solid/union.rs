@@ -1,17 +1,20 @@
-//! The boundary of the space that a closed surface winds around, where its shells cross or touch.
+//! The boundary of an enclosure's solid, where its shells cross or touch each other or themselves.
 //!
-//! Each triangle is cut along the others that meet it, and each part is judged by the winding numbers
-//! on its two sides. Triangles are trimmed one by one, so the parts must be stitched afterwards.
+//! Each triangle is cut along the others that meet it, and each part is judged by the crossings on its
+//! two sides. Triangles are trimmed one by one, so the parts must be stitched afterwards.
 
-use super::columns::Columns;
-use super::tree::Tree;
-use crate::geometry::{Bounds, EPSILON, HalfSpace, Side, Vec3, area_vector, clip_polygon, mean, unit};
-use crate::mesh::Surface;
+use super::winding::{Counts, Group, Winding};
+use crate::geometry::{
+    Bounds, EPSILON, HalfSpace, Side, Vec3, area_vector, argmax, clip_polygon, mean, unit,
+};
 
 /// A point this near a plane lies in it.
 pub(crate) const NEAR: f64 = EPSILON;
 /// A triangle that is narrower has no side to judge.
 const NARROWEST: f64 = 1e-4 * EPSILON;
+/// Directions at a slant to every likely face. Some one of them is steep to any face.
+const WAYS: [Vec3; 3] =
+    [Vec3::new(0.577, 0.803, 1.0), Vec3::new(-0.911, 0.347, 1.0), Vec3::new(0.293, -0.859, 1.0)];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -21,58 +24,35 @@ pub(crate) enum Role {
     InsideOut,
     /// Both sides are empty.
     Sheet,
-    /// Both sides are solid, or an earlier triangle bounds the solid there.
+    /// Both sides are solid, or another triangle bounds the solid there.
     Buried,
 }
 
 /// A triangle, or a convex part of one.
 pub(crate) struct Trimmed {
+    /// Its place in the tree.
     pub triangle: usize,
     pub role: Role,
     /// `None` for the whole triangle.
     pub ring: Option<Vec<Vec3>>,
 }
 
-/// A closed surface with a diagonal of about one.
-pub(crate) struct Overlay {
-    surface: Surface,
-    /// `None` where a triangle has no area.
-    planes: Vec<Option<HalfSpace>>,
-    boxes: Vec<Bounds>,
-    /// Each of its triangles has vertices of its own, so they tell where it was in `surface`.
-    tree: Tree,
-    columns: Columns,
-}
-
 type Segment = [Vec3; 2];
 
-impl Overlay {
-    pub fn new(surface: Surface) -> Self {
-        let plane = |corners: [Vec3; 3]| {
-            let normal = area_vector(&corners);
-            let is_wide = normal.norm() > NARROWEST * Bounds::of(&corners).diagonal();
-            is_wide.then(|| HalfSpace::through(&corners[0], unit(normal)))
-        };
-        let soup = Surface::soup(surface.iter());
-        let (tree, columns) = rayon::join(|| Tree::new(soup), || Columns::new(surface.clone()));
-        Self {
-            planes: surface.iter().map(plane).collect(),
-            boxes: surface.iter().map(|corners| Bounds::of(&corners).grown(NEAR)).collect(),
-            tree,
-            columns,
-            surface,
-        }
-    }
+/// `None` if the triangle has no area.
+fn plane_of(corners: &[Vec3; 3]) -> Option<HalfSpace> {
+    let normal = area_vector(corners);
+    let is_wide = normal.norm_squared() > NARROWEST * NARROWEST * Bounds::of(corners).size().norm_squared();
+    is_wide.then(|| HalfSpace::through(&corners[0], unit(normal)))
+}
 
-    pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
-        self.surface.corners(triangle)
-    }
-
-    /// Adds the parts of a triangle that are not buried.
+impl Winding {
+    /// Adds the parts of one of the tree's triangles that are not buried.
     pub fn trim(&self, triangle: usize, kept: &mut Vec<Trimmed>) {
-        let Some(plane) = self.planes[triangle] else { return };
+        let corners = self.tree.surface.corners(triangle);
+        let Some(plane) = plane_of(&corners) else { return };
         let (segments, coplanar) = self.contacts(triangle, &plane);
-        let rings = cut_along(self.corners(triangle).to_vec(), segments, &plane.normal);
+        let rings = cut_along(corners.to_vec(), segments, &plane.normal);
         let roles: Vec<Role> =
             rings.iter().map(|ring| self.role(triangle, &plane, &mean(ring), &coplanar)).collect();
         if roles.iter().all(|role| *role == roles[0]) {
@@ -87,28 +67,25 @@ impl Overlay {
         kept.extend(parts.map(|(ring, role)| Trimmed { triangle, role, ring: Some(ring) }));
     }
 
-    /// The lines in a triangle's plane along which its role may change, and the triangles in that plane.
-    fn contacts(&self, triangle: usize, plane: &HalfSpace) -> (Vec<Segment>, Vec<u32>) {
-        let (own, bounds) = (self.corners(triangle), &self.boxes[triangle]);
-        let (mut segments, mut coplanar) = (Vec::new(), Vec::new());
-        self.tree.find(bounds, |found| {
-            let other = self.tree.surface.triangles[found][0] as usize / 3;
-            let theirs = &self.boxes[other];
-            let meets =
-                |axis: usize| (theirs.min[axis] <= bounds.max[axis]) & (theirs.max[axis] >= bounds.min[axis]);
-            if other == triangle || !(meets(0) & meets(1) & meets(2)) {
+    /// The lines in a triangle's plane along which its role may change, and the triangles in that plane, in order.
+    fn contacts(&self, triangle: usize, plane: &HalfSpace) -> (Vec<Segment>, Vec<usize>) {
+        let own = self.tree.surface.corners(triangle);
+        let (mut segments, mut coplanar) = (Vec::new(), vec![triangle]);
+        let slab = plane.both_sides().map(|side| side.raised(2.0 * NEAR));
+        self.tree.find_within(&slab, &Bounds::of(&own).grown(2.0 * NEAR), &mut |other| {
+            if other == triangle || self.group(other) == Group::SHEET {
                 return false;
             }
-            let Some(their_plane) = &self.planes[other] else { return false };
-            let corners @ [a, b, c] = self.corners(other);
+            let corners @ [a, b, c] = self.tree.surface.corners(other);
+            let Some(their_plane) = plane_of(&corners) else { return false };
             let heights = corners.map(|corner| plane.height(&corner));
             let our_heights = own.map(|corner| their_plane.height(&corner));
             let lies = |heights: &[f64; 3]| heights.iter().all(|height| height.abs() <= NEAR);
             let facing = plane.normal.dot(&their_plane.normal);
             if (lies(&heights) || lies(&our_heights)) && facing.abs() > 0.99 {
-                coplanar.push(other as u32);
+                coplanar.push(other);
                 // Of two triangles that face alike, the later gives way to the earlier.
-                if facing > 0.0 {
+                if facing > 0.0 && self.tree.source(other) < self.tree.source(triangle) {
                     segments.extend([[a, b], [b, c], [c, a]]);
                 }
             } else if our_heights.iter().any(|&height| height > 0.0)
@@ -118,29 +95,39 @@ impl Overlay {
             }
             false
         });
+        coplanar.sort_unstable();
         (segments, coplanar)
     }
 
-    fn role(&self, triangle: usize, plane: &HalfSpace, point: &Vec3, coplanar: &[u32]) -> Role {
-        let facing = if plane.normal.dot(&Columns::up()) > 0.0 { 1 } else { -1 };
-        let (mut above, mut here, mut is_first) = (0, facing, true);
-        for (other, height, sign) in
-            self.columns.crossings(point).filter(|found| found.0 as usize != triangle)
-        {
-            if coplanar.contains(&other) {
-                here += sign;
-                is_first &= sign != facing || other as usize > triangle;
-            } else if height > 0.0 {
-                above += sign;
+    fn role(&self, triangle: usize, plane: &HalfSpace, point: &Vec3, coplanar: &[usize]) -> Role {
+        let way = argmax(WAYS, |way| way.dot(&plane.normal).abs()).unwrap_or(WAYS[0]);
+        let facing = if plane.normal.dot(&way) > 0.0 { 1 } else { -1 };
+        // The ray starts under the triangles that coincide here. Those that it meets before them are passed over.
+        let start = point - way * (8.0 * NEAR);
+        let (mut above, mut here) = (Counts::default(), vec![(triangle, facing)]);
+        self.tree.for_each_above(&start, way, |other, sign| match coplanar.binary_search(&other) {
+            Ok(_) if other == triangle => {}
+            Ok(_) => here.push((other, sign)),
+            Err(_) => {
+                let corners = self.tree.surface.corners(other);
+                if f64::from(sign) * area_vector(&corners).dot(&(corners[0] - point)) > 0.0 {
+                    above.add(self.group(other), sign);
+                }
             }
-        }
-        let [behind, in_front] = if facing > 0 { [above + here, above] } else { [above, above + here] };
-        match (behind != 0, in_front != 0) {
-            (false, false) => Role::Sheet,
-            (true, true) => Role::Buried,
-            _ if !is_first || here.signum() != facing => Role::Buried,
-            (true, false) => Role::Boundary,
-            (false, true) => Role::InsideOut,
+        });
+        let is_solid_above = above.is_solid();
+        here.iter().for_each(|&(other, sign)| above.add(self.group(other), sign));
+        let outward = match (above.is_solid(), is_solid_above) {
+            (false, false) => return Role::Sheet,
+            (true, true) => return Role::Buried,
+            (true, false) => 1,
+            (false, true) => -1,
+        };
+        let enclosing = here.iter().filter(|(other, _)| self.group(*other) != Group::SHEET);
+        match enclosing.min_by_key(|&&(other, sign)| (sign != outward, self.tree.source(other))) {
+            Some(&(first, _)) if first != triangle => Role::Buried,
+            _ if facing == outward => Role::Boundary,
+            _ => Role::InsideOut,
         }
     }
 }

@@ -44,10 +44,6 @@ impl Grid {
         [index % self.size[0], row % self.size[1], row / self.size[1]]
     }
 
-    pub fn is_outermost(&self, index: usize) -> bool {
-        self.voxel(index).into_iter().zip(self.size).any(|(step, count)| step == 0 || step + 1 == count)
-    }
-
     /// The steps in index between neighbours along each axis.
     #[inline]
     pub fn strides(&self) -> [usize; 3] {

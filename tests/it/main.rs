@@ -55,6 +55,7 @@ mod safety;
 mod shapes;
 #[cfg(feature = "rapier-0_36")]
 mod sliding;
+mod solid;
 #[cfg(feature = "serde")]
 mod stored;
 mod stress;

@@ -129,7 +129,7 @@ fn sheets_get_the_stated_thickness_and_enclose_nothing() {
 }
 
 #[test]
-fn an_open_surface_is_solid_where_it_winds_past_one_half() {
+fn an_open_shell_is_solid_up_to_its_rim() {
     let bowl = sphere(16).without(|centre| centre.y > 0.5 + 0.2 * centre.x * centre.x);
     let parts = decompose(&bowl.mesh(), &Params::default()).unwrap();
     assert_covers(&bowl, parts.hulls(), 1e-5);
@@ -137,32 +137,6 @@ fn an_open_surface_is_solid_where_it_winds_past_one_half() {
         covers(parts.hulls(), Point::new(0.0, 0.3, 0.0), 0.0)
             && !covers(parts.hulls(), Point::new(0.0, 0.75, 0.0), 0.0)
     );
-}
-
-#[test]
-fn the_solid_between_stacked_open_plates_is_covered() {
-    for seed in 0..8 {
-        let rng = &mut fastrand::Rng::with_seed(seed);
-        let (mut stack, mut height) = (cuboid([0.0, 0.0, 0.3], [0.1, 0.1, 0.6]), 0.0);
-        for layer in 0..2 + seed % 4 {
-            let [width, depth, shift] =
-                [0.2, 0.2, 0.0].map(|least| least + 0.1 * rng.f64() * (seed % 3) as f64);
-            height += 0.004 + 0.02 * rng.f64();
-            let plate = sheet(2, 2, |row, column| {
-                Point::new(shift + width * (row as f64 - 1.0), depth * (column as f64 - 1.0), height)
-            });
-            stack = stack.with(if layer % 3 == 0 { plate.flipped(1) } else { plate });
-        }
-        let parts = decompose(&stack.mesh(), &Params::default().tolerance(Relative(0.01))).unwrap();
-        let low = stack.corners().flatten().reduce(|a, b| a.inf(&b)).unwrap();
-        let high = stack.corners().flatten().reduce(|a, b| a.sup(&b)).unwrap();
-        for _ in 0..3000 {
-            let point = point_on(&stack, rng) + Point::from_fn(|_, _| 0.03 * (rng.f64() - 0.5));
-            if point > low && point < high && winding(&stack, point).abs() > 0.7 {
-                assert!(covers(parts.hulls(), point, 1e-3 * diagonal(&stack)), "seed {seed}: {point:?}");
-            }
-        }
-    }
 }
 
 #[test]

@@ -41,32 +41,6 @@ fn holes_are_closed_with_the_caps_material() {
 }
 
 #[test]
-fn holes_that_are_not_flat_end_where_the_solid_does() {
-    // Plates with gaps between them, and a ring so short that its ends take much of its inside.
-    let shrunk = |[a, b, c]: [Point; 3]| [a, b, c].map(|corner| corner.lerp(&((a + b + c) / 3.0), 0.05));
-    let plates = Shape::from_corners(cuboid([0.0; 3], [1.0, 2.0, 1.5]).corners().map(shrunk));
-    let (ring, bitten) =
-        (lathe(&[[1.0, 0.0], [1.0, 1.6]], 24), sphere(16).without(|point| point.x > 0.0 && point.y > 0.0));
-    for whole in [plates, ring, bitten] {
-        let [low, high] = whole.mesh().info().bounds.map(Point::from);
-        let rng = &mut Rng::with_seed(0);
-        // One point in each cell of a lattice.
-        let point = |cell: u32| {
-            Point::from(
-                [cell % 20, cell / 20 % 20, cell / 400].map(|step| (f64::from(step) + rng.f64()) / 20.0),
-            )
-        };
-        let is_solid = |share: &Point| winding(&whole, low + (high - low).component_mul(share)).abs() > 0.5;
-        let volume = (0..8000).map(point).filter(is_solid).count() as f64 / 8000.0 * (high - low).product();
-        assert_close(
-            broken(&whole, bare()).iter().map(|piece| piece.mass_properties().volume).sum(),
-            volume,
-            0.02,
-        );
-    }
-}
-
-#[test]
 fn shells_that_cross_or_touch_count_once() {
     for seed in 0..40 {
         let mut rng = Rng::with_seed(seed);

@@ -8,8 +8,8 @@ use crate::decompose::tuning::FLATNESS;
 use crate::geometry::{
     Bounds, EPSILON, Frame, HalfSpace, Vec3, area_vector, argmax, clip_to_all, mean, segment_crosses, unit,
 };
-use crate::mesh::{Inside, Mesh};
-use crate::solid::{COARSEST_SPACING, Detail, Excess, Scope, Solid};
+use crate::mesh::Mesh;
+use crate::solid::{Detail, Excess, Inside, Scope, Solid};
 
 /// Shapes that overlap by less than this only touch, as far as a file's digits tell.
 const TOUCHING: f64 = 2.0 * FLATNESS;
@@ -44,7 +44,7 @@ pub(crate) fn mates(meshes: &[Mesh], solid: &Solid, frame: &Frame) -> crate::Res
 impl Mate {
     /// The mate of `solid`, which is in `frame`, or else the deepest point found of one in the other.
     fn new(mesh: &Mesh, solid: &Solid, frame: &Frame) -> Result<Self, Excess> {
-        let detail = Detail { spacing: COARSEST_SPACING, range: 0.0 };
+        let detail = Detail::COARSE;
         let (own, own_frame) = Solid::of(mesh, &mesh.bounds(), Inside::WithCavities, detail);
         let to_working = |point: &Vec3| frame.local(&own_frame.world(point));
         let to_own = |point: &Vec3| own_frame.local(&frame.world(point));

@@ -170,15 +170,17 @@ mod tests {
     use std::time::Duration;
 
     use crate::geometry::{area_vector, argmax, mean};
-    use crate::mesh::Inside;
     use crate::solid::Detail;
+    use crate::solid::Inside;
 
     #[test]
     fn a_wide_band_holds_no_corner_that_lies_well_outside_the_solid() {
         let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
         let mesh = crate::Mesh::new(&corners, &[[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]).unwrap();
         let inside = crate::Params::default().inside();
-        let solid = Solid::of(&mesh, &mesh.bounds(), inside, Detail { spacing: 0.02, range: 0.01 }).0;
+        let solid =
+            Solid::of(&mesh, &mesh.bounds(), inside, Detail { spacing: 0.02, range: 0.01, ..Detail::COARSE })
+                .0;
         let (whole, centre) = (Fragment::whole(&solid), mean(&solid.surface().positions));
         let slanted = argmax(solid.surface().iter(), |face| area_vector(face).norm()).unwrap();
         let holds = |height: f64| {
@@ -202,7 +204,13 @@ mod tests {
             let mut mesh = mesh.clone();
             mesh.positions.iter_mut().for_each(|position| position[0] *= sign);
             let solid = Arc::new(
-                Solid::of(&mesh, &mesh.bounds(), Inside::Nothing, Detail { spacing: 0.1, range: 0.0 }).0,
+                Solid::of(
+                    &mesh,
+                    &mesh.bounds(),
+                    Inside::Nothing,
+                    Detail { spacing: 0.1, range: 0.0, ..Detail::COARSE },
+                )
+                .0,
             );
             for pause in 1..=8 {
                 let fragment = Arc::new(Fragment::whole(&solid));

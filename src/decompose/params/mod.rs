@@ -17,7 +17,7 @@ pub use unit::Unit;
 
 use crate::error::require;
 use crate::hull::HullLimits;
-use crate::mesh::Inside;
+use crate::solid::Inside;
 use crate::solid::{COARSEST_SPACING, Detail};
 use crate::version::Version;
 use crate::{Mesh, Result, ShapeKind};
@@ -192,6 +192,7 @@ impl Params {
         let suited = (tolerance / 1.4).clamp(FINEST_SPACING, coarsest);
         let margin = self.margin.map_or(0.0, |margin| margin.share_of(diagonal)).min(0.25);
         Detail {
+            opening: tolerance,
             spacing: self.resolution.map_or(suited, |count| 1.0 / count as f64),
             // `max_hulls` may raise the tolerance, and a search without hulls starts far above it.
             range: if self.max_hulls.is_some() || !self.shapes.contains(&ShapeKind::Hull) {

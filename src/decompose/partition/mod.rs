@@ -15,8 +15,8 @@ use super::finish::Finished;
 use super::model::Fragment;
 use crate::geometry::{Bounds, EPSILON, Frame, HalfSpace, mean};
 use crate::hull::{Hull, HullLimits};
-use crate::mesh::{Inside, orient, weld};
-use crate::solid::Solid;
+use crate::mesh::{orient, weld};
+use crate::solid::{Enclosure, Group, Inside, Solid};
 use crate::{Control, Error, Mesh, Result};
 
 /// There are about as many hulls as concave edges, and no engine is quick with more.
@@ -25,19 +25,18 @@ const MOST_CONCAVE_EDGES: usize = 5000;
 /// Refuses a mesh that is open, has a sheet, or has too many concave edges.
 pub(super) fn check(mesh: &Mesh, bounds: &Bounds, inside: Inside) -> Result<()> {
     let frame = Frame::around(bounds);
-    let oriented = orient(weld(mesh, &frame), inside);
-    let open =
-        oriented.open_edges.first().map(|&[from, _]| ("is open", oriented.surface.positions[from as usize]));
-    if let Some((fault, near)) =
-        open.or(oriented.sheets.first().map(|corners| ("has no thickness", mean(corners))))
-    {
+    let Enclosure { surface, groups, .. } = Enclosure::of(weld(mesh, &frame), inside, 0.0);
+    let mut welded = weld(mesh, &frame);
+    let open = orient(&mut welded).first().map(|&[from, _]| ("is open", welded.positions[from as usize]));
+    let sheet = groups.iter().position(|&group| group == Group::SHEET);
+    if let Some((fault, near)) = open.or(sheet.map(|at| ("has no thickness", mean(&surface.corners(at))))) {
         let near: [f64; 3] = frame.world(&near).into();
         return Err(Error::argument(
             "tolerance",
             format!("0 needs a closed mesh, and this one {fault} near {near:?}"),
         ));
     }
-    let count = concave_edges(&oriented.surface).len();
+    let count = concave_edges(&surface).len();
     if count > MOST_CONCAVE_EDGES {
         let what = "concave edges, at a tolerance of 0,";
         return Err(Error::TooLarge { what, count: count as u64, limit: MOST_CONCAVE_EDGES as u64 });

@@ -1,13 +1,18 @@
 //! Parts the hulls of pieces that no cut keeps apart, such as a shaft and the bore around it.
 //!
 //! Where two hulls overlap, the one whose solid is farther away is cut by the plane that touches that
-//! solid there. Its parts stay within it, so they keep every promise that it kept.
+//! solid there. Its parts stay within it, so they keep every promise that it kept. Pieces that cannot be
+//! parted so with a few dozen hulls, and sheets that lie close to another piece, become one piece.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{RTree, RTreeObject};
 
 use super::enclose::exact_hull;
-use crate::decompose::model::Cut;
-use crate::geometry::{Bounds, EPSILON, Frame, HalfSpace, Vec3, argmax, to_triangle, unit};
+use crate::geometry::{
+    Axes, Bounds, DisjointSets, EPSILON, Frame, HalfSpace, Vec3, argmax, span, to_triangle, unit,
+};
 use crate::hull::{Cell, Hull, HullLimits};
 use crate::pace::Pace;
 use crate::slice::{Body, Cap, Carving};
@@ -17,10 +22,9 @@ use crate::solid::Nearness;
 const BAND: f64 = 8.0 * EPSILON;
 /// An overlap shallower than this share of the diagonal is left, as pieces may all but touch.
 const HARMLESS: f64 = 4e-4;
-/// Each round cuts a hull at most once. Those that still overlap after these are reported.
-const MOST_ROUNDS: usize = 200;
-/// So are those that overlap once there are this many.
-const MOST_HULLS: usize = 20_000;
+/// A body is not parted further once it has gained this many hulls, or been cut in this many rounds.
+const MOST_GAINED: usize = 96;
+const MOST_ROUNDS: usize = 64;
 /// With more points than this many times the limit on vertices, their own hull is not tried.
 const WORTH_TRYING: usize = 4;
 
@@ -31,14 +35,26 @@ pub(crate) struct Owned<'a> {
     pub hulls: Vec<Hull>,
 }
 
+/// What became of a body.
+pub(crate) struct Parted {
+    pub hulls: Vec<Hull>,
+    /// The first of the owners that its own was joined with.
+    pub owner: usize,
+    /// Whether a hull still overlaps another owner's, as it may only if none was to be changed.
+    pub overlaps: bool,
+}
+
 pub(crate) struct Parting {
     frame: Frame,
     /// `None` if overlaps are only to be found.
     limits: Option<HullLimits>,
     solids: Vec<Solid>,
+    owners: DisjointSets,
     /// A hull that was cut leaves an empty slot.
     hulls: Vec<Option<Entry>>,
-    /// Hulls to compare with all those before them.
+    /// The box of each slot.
+    boxes: RTree<GeomWithData<Rectangle<[f64; 3]>, usize>>,
+    /// Hulls to compare with those before them.
     unchecked: VecDeque<usize>,
     /// Pairs of hulls that overlap, each with a point in both.
     overlaps: Vec<([usize; 2], Vec3)>,
@@ -46,7 +62,6 @@ pub(crate) struct Parting {
     unmeasured: VecDeque<usize>,
     /// Hulls to cut, each with a point that it must leave.
     cuts: VecDeque<(Entry, Vec3)>,
-    rounds: usize,
 }
 
 struct Solid {
@@ -54,7 +69,18 @@ struct Solid {
     body: Body,
     /// Its hulls as they were given.
     given: Vec<Hull>,
+    /// How many it has now, and the rounds in which some were cut.
+    count: usize,
+    rounds: usize,
     nearness: Option<Nearness>,
+}
+
+impl Solid {
+    fn may_be_cut(&self) -> bool {
+        !self.body.solid.triangles.is_empty()
+            && self.rounds < MOST_ROUNDS
+            && self.count < self.given.len() + MOST_GAINED
+    }
 }
 
 struct Entry {
@@ -70,47 +96,87 @@ impl Entry {
     fn new(solid: usize, hull: Hull, content: Option<Body>) -> Self {
         Self { solid, planes: hull.planes(), bounds: Bounds::of(&hull.points()), hull, content }
     }
+
+    fn rectangle(&self) -> Rectangle<[f64; 3]> {
+        Rectangle::from_corners(self.bounds.min.into(), self.bounds.max.into())
+    }
 }
 
 impl Parting {
-    /// For bodies in a mesh with this `diagonal`. Without `limits`, no hull is changed.
+    /// For bodies in a mesh with this `diagonal`, whose owners are numbered from zero. Without `limits`, no hull
+    /// is changed.
     pub fn new(bodies: Vec<Owned>, diagonal: f64, limits: Option<HullLimits>) -> Self {
         let bounds = Bounds::of_boxes(bodies.iter().map(|own| own.body.bounds()));
         let frame = Frame { scale: diagonal, ..Frame::around(&bounds) };
-        let (mut solids, mut hulls) = (Vec::new(), Vec::new());
-        for Owned { owner, body, hulls: given } in bodies {
-            let entry =
-                |hull: Hull| Some(Entry::new(solids.len(), hull.mapped(|point| frame.local(point)), None));
-            hulls.extend(given.iter().cloned().map(entry));
+        let solid = |Owned { owner, body, hulls: given }| {
             let body = body.bare(|point| frame.local(point));
-            solids.push(Solid { owner, body, given, nearness: None });
-        }
-        Self {
+            Solid { owner, body, given, count: 0, rounds: 0, nearness: None }
+        };
+        let mut parting = Self {
             frame,
             limits,
-            solids,
-            unchecked: (0..hulls.len()).collect(),
-            hulls,
+            owners: DisjointSets::new(bodies.len()),
+            solids: bodies.into_iter().map(solid).collect(),
+            hulls: Vec::new(),
+            boxes: RTree::new(),
+            unchecked: VecDeque::new(),
             overlaps: Vec::new(),
             unmeasured: VecDeque::new(),
             cuts: VecDeque::new(),
-            rounds: 0,
+        };
+        parting.restore(&(0..parting.solids.len()).collect::<Vec<_>>());
+        parting
+    }
+
+    fn add(&mut self, entry: Entry) {
+        self.solids[entry.solid].count += 1;
+        self.boxes.insert(GeomWithData::new(entry.rectangle(), self.hulls.len()));
+        self.unchecked.push_back(self.hulls.len());
+        self.hulls.push(Some(entry));
+    }
+
+    /// Gives some solids, which are in order, the hulls that they came with.
+    fn restore(&mut self, solids: &[usize]) {
+        for slot in &mut self.hulls {
+            slot.take_if(|entry| solids.binary_search(&entry.solid).is_ok());
+        }
+        for &solid in solids {
+            self.solids[solid].count = 0;
+            for hull in self.solids[solid].given.clone() {
+                self.add(Entry::new(solid, hull.mapped(|point| self.frame.local(point)), None));
+            }
         }
     }
 
     /// Works on, and returns whether there is no more to do.
     pub fn step(&mut self, pace: Pace) -> bool {
-        let (hulls, solids) = (&self.hulls, &self.solids);
+        let (hulls, boxes, solids) = (&self.hulls, &self.boxes, &self.solids);
         if let Some(limits) = self.limits.filter(|_| !self.cuts.is_empty()) {
             let cut = |(entry, point): (Entry, Vec3)| cut_away(entry, &point, solids, &limits);
-            for entry in pace.run(&mut self.cuts, cut).into_iter().flatten() {
-                self.unchecked.push_back(self.hulls.len());
-                self.hulls.push(Some(entry));
+            pace.run(&mut self.cuts, cut).into_iter().flatten().for_each(|entry| self.add(entry));
+            if self.cuts.is_empty() {
+                // A sliver that is thinner than rounding has nothing left once it is cut.
+                let lost: Vec<usize> =
+                    (0..self.solids.len()).filter(|&at| self.solids[at].count == 0).collect();
+                lost.iter().for_each(|&solid| self.solids[solid].rounds = MOST_ROUNDS);
+                self.restore(&lost);
             }
         } else if !self.unchecked.is_empty() {
-            self.overlaps
-                .extend(pace.run(&mut self.unchecked, |slot| overlaps_of(slot, hulls, solids)).concat());
+            let overlaps = |slot: usize| {
+                let Some(ours) = &hulls[slot] else { return Vec::new() };
+                let near =
+                    boxes.locate_in_envelope_intersecting(ours.rectangle().envelope()).map(|own| own.data);
+                let overlap = |other: usize| {
+                    let theirs = hulls[other]
+                        .as_ref()
+                        .filter(|own| solids[own.solid].owner != solids[ours.solid].owner)?;
+                    Some(([other, slot], shared_point(ours, theirs)?))
+                };
+                near.filter(|&other| other < slot).filter_map(overlap).collect()
+            };
+            self.overlaps.extend(pace.run(&mut self.unchecked, overlaps).concat());
             if self.unchecked.is_empty() && self.limits.is_some() {
+                self.join_inseparable();
                 self.list_unmeasured();
             }
         } else if !self.unmeasured.is_empty() {
@@ -119,26 +185,43 @@ impl Parting {
             {
                 self.solids[solid].nearness = Some(nearness);
             }
+        } else if self.overlaps.is_empty() || self.limits.is_none() {
+            return true;
         } else {
-            let is_spent = self.rounds == MOST_ROUNDS || self.hulls.iter().flatten().count() >= MOST_HULLS;
-            if self.overlaps.is_empty() || self.limits.is_none() || is_spent {
-                return true;
-            }
             self.choose_cuts();
-            self.rounds += 1;
         }
         false
     }
 
+    fn solids_of(&self, pair: [usize; 2]) -> Option<[usize; 2]> {
+        Some([self.hulls[pair[0]].as_ref()?.solid, self.hulls[pair[1]].as_ref()?.solid])
+    }
+
+    /// Joins the owners of hulls that overlap but may not be cut. What was cut off them is then given back.
+    fn join_inseparable(&mut self) {
+        let pairs = self.overlaps.iter().filter_map(|(pair, _)| self.solids_of(*pair));
+        let stuck: Vec<[usize; 2]> =
+            pairs.filter(|pair| pair.iter().any(|&at| !self.solids[at].may_be_cut())).collect();
+        for pair in &stuck {
+            self.owners.join(self.solids[pair[0]].owner as u32, self.solids[pair[1]].owner as u32);
+        }
+        self.solids.iter_mut().for_each(|solid| solid.owner = self.owners.root(solid.owner as u32) as usize);
+        let mut cut = stuck.concat();
+        cut.sort_unstable();
+        cut.dedup();
+        cut.retain(|&solid| std::mem::take(&mut self.solids[solid].rounds) > 0);
+        self.restore(&cut);
+        let are_rivals = |[one, other]: [usize; 2]| self.solids[one].owner != self.solids[other].owner;
+        let overlaps = self.overlaps.iter().filter(|(pair, _)| self.solids_of(*pair).is_some_and(are_rivals));
+        self.overlaps = overlaps.copied().collect();
+    }
+
     fn overlapping_solids(&self) -> impl Iterator<Item = usize> {
-        let slots = self.overlaps.iter().flat_map(|(pair, _)| pair);
-        slots.filter_map(|&slot| Some(self.hulls[slot].as_ref()?.solid))
+        self.overlaps.iter().filter_map(|(pair, _)| self.solids_of(*pair)).flatten()
     }
 
     fn list_unmeasured(&mut self) {
-        let mut solids: Vec<usize> = self.overlapping_solids().collect();
-        solids.sort_unstable();
-        solids.dedup();
+        let solids: BTreeSet<usize> = self.overlapping_solids().collect();
         self.unmeasured = solids.into_iter().filter(|&solid| self.solids[solid].nearness.is_none()).collect();
     }
 
@@ -158,40 +241,31 @@ impl Parting {
         }
         let cut = |(slot, (_, point)): (usize, _)| Some((self.hulls[slot].take()?, point));
         self.cuts = worst.into_iter().filter_map(cut).collect();
+        self.cuts.iter().for_each(|(entry, _)| self.solids[entry.solid].count -= 1);
+        let solids: BTreeSet<usize> = self.cuts.iter().map(|(entry, _)| entry.solid).collect();
+        solids.into_iter().for_each(|solid| self.solids[solid].rounds += 1);
     }
 
-    /// For each body, its hulls, and whether one of them still overlaps another owner's.
-    pub fn finish(self) -> Vec<(Vec<Hull>, bool)> {
-        let mut bodies = vec![(Vec::new(), false); self.solids.len()];
-        self.overlapping_solids().for_each(|solid| bodies[solid].1 = true);
+    /// What became of each body.
+    pub fn finish(self) -> Vec<Parted> {
+        let bare = |solid: &Solid| Parted { hulls: Vec::new(), owner: solid.owner, overlaps: false };
+        let mut bodies: Vec<Parted> = self.solids.iter().map(bare).collect();
+        self.overlapping_solids().for_each(|solid| bodies[solid].overlaps = true);
         for Entry { solid, hull, .. } in self.hulls.into_iter().flatten() {
-            bodies[solid].0.push(hull.mapped(|point| self.frame.world(point)));
-        }
-        // A sliver that is thinner than rounding has nothing left once it is cut.
-        for (body, solid) in bodies.iter_mut().zip(self.solids).filter(|(body, _)| body.0.is_empty()) {
-            *body = (solid.given, true);
+            bodies[solid].hulls.push(hull.mapped(|point| self.frame.world(point)));
         }
         bodies
     }
 }
 
-/// The earlier hulls of other owners that the one in `slot` overlaps.
-fn overlaps_of(slot: usize, hulls: &[Option<Entry>], solids: &[Solid]) -> Vec<([usize; 2], Vec3)> {
-    let Some(ours) = &hulls[slot] else { return Vec::new() };
-    let overlap = |(other, theirs): (usize, &Option<Entry>)| {
-        let theirs =
-            theirs.as_ref().filter(|theirs| solids[theirs.solid].owner != solids[ours.solid].owner)?;
-        let shared = Bounds {
-            min: ours.bounds.min.sup(&theirs.bounds.min),
-            max: ours.bounds.max.inf(&theirs.bounds.max),
-        };
-        if shared.size().min() <= 0.0 || is_beside(ours, theirs) || is_beside(theirs, ours) {
-            return None;
-        }
-        let point = point_deep_in(ours, theirs, &shared).or_else(|| point_deep_in(theirs, ours, &shared))?;
-        Some(([other, slot], point))
-    };
-    hulls[..slot].iter().enumerate().filter_map(overlap).collect()
+/// A point of one hull that is harmfully deep in the other, if there is any.
+fn shared_point(ours: &Entry, theirs: &Entry) -> Option<Vec3> {
+    let shared =
+        Bounds { min: ours.bounds.min.sup(&theirs.bounds.min), max: ours.bounds.max.inf(&theirs.bounds.max) };
+    if shared.size().min() <= 0.0 || is_beside(ours, theirs) || is_beside(theirs, ours) {
+        return None;
+    }
+    point_deep_in(ours, theirs, &shared).or_else(|| point_deep_in(theirs, ours, &shared))
 }
 
 /// Whether a face of `one` has all of `other` beyond it, or nearly.
@@ -230,13 +304,20 @@ fn cut_away(entry: Entry, point: &Vec3, solids: &[Solid], limits: &HullLimits) -
     };
     let plane = match way.norm() > BAND {
         true => HalfSpace::through(&(point + way), unit(-way)),
-        false => Cut::halving(&content.points().collect::<Vec<_>>()).plane,
+        false => halving(&content.points().collect::<Vec<_>>()),
     };
     let mut entries = Vec::new();
     divide(content, &hull, &plane, limits, &mut |hull, content| {
         entries.push(Entry::new(solid, hull, Some(content)))
     });
     entries
+}
+
+/// The plane across the middle of the points' longest extent.
+fn halving(points: &[Vec3]) -> HalfSpace {
+    let normal = Axes::widest(points);
+    let (low, high) = span(points.iter().map(|point| normal.dot(point)));
+    HalfSpace { normal, offset: 0.5 * (low + high) }
 }
 
 /// Emits the islands of `content` on both sides of `plane`, each with a hull within `outer`.
@@ -259,7 +340,7 @@ fn divide(
                 (None, clipped) => match &**clipped {
                     Some(hull) if limits.allow(hull) => emit(hull.clone(), island),
                     Some(hull) if Bounds::of(&points).diagonal() > 8.0 * BAND => {
-                        divide(island, hull, &Cut::halving(&points).plane, limits, emit)
+                        divide(island, hull, &halving(&points), limits, emit)
                     }
                     // What is left is no larger than rounding.
                     _ => {}

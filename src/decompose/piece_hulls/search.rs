@@ -34,7 +34,7 @@ impl Search {
     pub fn new(body: &Body, params: &Params) -> Self {
         let (mesh, bounds) = (body.bare(|point| *point).into_mesh(), body.bounds());
         let (solid, frame) =
-            Solid::of(&mesh, &bounds, params.inside(), params.piece_detail(bounds.diagonal()));
+            Solid::of_body(body, &bounds, params.inside(), params.piece_detail(bounds.diagonal()));
         Self { mesh, bounds, solid, frame, stage: Stage::Whole }
     }
 

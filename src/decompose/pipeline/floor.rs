@@ -51,8 +51,8 @@ mod tests {
     use super::*;
 
     use crate::decompose::model::Fragment;
-    use crate::mesh::Inside;
     use crate::solid::Detail;
+    use crate::solid::Inside;
 
     #[test]
     fn parts_count_once_each_if_the_gaps_are_wider_than_the_tolerance() {
@@ -60,8 +60,12 @@ mod tests {
         let plate = |z: f64| [[0.0, 0.0, z], [0.648, 0.0, z], [0.0, 0.648, z]];
         let positions = [0.0, 0.2, 0.4].map(plate);
         let mesh = crate::Mesh::new(positions.as_flattened(), &[[0, 1, 2], [3, 4, 5], [6, 7, 8]]).unwrap();
-        let (solid, _) =
-            Solid::of(&mesh, &mesh.bounds(), Inside::Nothing, Detail { spacing: 0.05, range: 0.2 });
+        let (solid, _) = Solid::of(
+            &mesh,
+            &mesh.bounds(),
+            Inside::Nothing,
+            Detail { spacing: 0.05, range: 0.2, ..Detail::COARSE },
+        );
         let whole = Part::of(Fragment::whole(&solid));
         assert_eq!([0.02, 0.11].map(|tolerance| floor(&solid, &whole, tolerance, 8)), [3, 1]);
     }

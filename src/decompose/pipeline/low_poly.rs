@@ -7,8 +7,8 @@ use crate::decompose::model::{Cluster, Fragment, Part};
 use crate::decompose::primitives::are_boxes;
 use crate::decompose::tuning::low_poly::{MOST_HULLS, MOST_TRIANGLES, SPACING};
 use crate::geometry::{Bounds, Frame, near_pairs};
-use crate::mesh::{Inside, indices_close};
-use crate::solid::{Detail, Solid, WIDEST_SEAL};
+use crate::mesh::indices_close;
+use crate::solid::{Detail, Inside, Solid, WIDEST_SEAL};
 use crate::{Control, Mesh, Params, ShapeKind};
 
 /// A coarse solid of `mesh`, its frame and its exact clusters, if no search could do better.
@@ -23,7 +23,7 @@ pub(crate) fn low_poly(
         && params.shapes.contains(&ShapeKind::Hull)
         && params.allows_a_coarse_grid()
         && indices_close(&mesh.joined_triangles(), mesh.positions().len());
-    let detail = is_plain.then_some(Detail { spacing: SPACING, range: 0.0 })?;
+    let detail = is_plain.then_some(Detail { spacing: SPACING, range: 0.0, ..Detail::COARSE })?;
     let (solid, frame) = Solid::of(mesh, bounds, Inside::Filled, detail);
     let context = Context::new(params, &solid, &frame, control);
     let (whole, most) =

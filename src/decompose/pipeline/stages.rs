@@ -12,8 +12,8 @@ use crate::decompose::model::{Cut, Fragment, Part};
 use crate::decompose::split::split;
 use crate::decompose::tuning::pipeline::ERROR_PRECISION;
 use crate::geometry::Frame;
-use crate::mesh::{Inside, orient, weld};
-use crate::solid::{Scope, Solid};
+use crate::mesh::weld;
+use crate::solid::{Enclosure, Inside, Scope, Solid};
 use crate::voxel::{Grid, rasterise};
 use crate::{Control, Mesh, Params};
 
@@ -24,7 +24,7 @@ pub fn for_each_stage(mesh: &Mesh, params: &Params, mut time: impl FnMut(&str, &
     let (welded, detail) = (weld(mesh, &unturned), params.detail(bounds.diagonal()));
     time("weld", &|| _ = black_box(weld(mesh, &unturned)));
     time("align", &|| black_box(unturned).align(&mut welded.positions.clone(), &welded.triangles));
-    time("orient", &|| _ = black_box(orient(welded.clone(), Inside::Filled)));
+    time("orient", &|| _ = black_box(Enclosure::of(welded.clone(), Inside::Filled, detail.opening)));
 
     let build = || Solid::of(mesh, &bounds, Inside::Filled, detail);
     let (solid, frame) = build();

@@ -4,10 +4,10 @@ use fastrand::Rng;
 
 use super::voronoi::Metric;
 use crate::fracture::params::Pattern;
-use crate::geometry::{Bounds, Vec3, argmax, random_direction, shuffle, unit};
-use crate::mesh::{Surface, position_key};
+use crate::geometry::{Bounds, Frame, Vec3, argmax, random_direction, shuffle, unit};
+use crate::mesh::position_key;
 use crate::slice::Body;
-use crate::solid::Columns;
+use crate::solid::Winding;
 
 /// Points drawn for each site. The one farthest from the sites so far is taken.
 const CHOICES: usize = 6;
@@ -26,7 +26,8 @@ pub(super) fn distinct(given: &[[f64; 3]]) -> Vec<Vec3> {
 /// Draws points from a body.
 struct Source {
     bounds: Bounds,
-    solid: Columns,
+    frame: Frame,
+    solid: Winding,
     /// Shuffled.
     on_surface: Vec<Vec3>,
     misses: usize,
@@ -34,13 +35,13 @@ struct Source {
 
 impl Source {
     fn new(body: &Body, count: usize, rng: &mut Rng) -> Self {
-        let [solid, sheets] = body.meshes().map(Surface::of);
-        let mut all = solid.clone();
-        all.append(sheets);
-        let mut on_surface: Vec<Vec3> =
-            all.sample(count, rng).into_iter().map(|sample| sample.point).collect();
+        let bounds = body.bounds();
+        let frame = Frame::around(&bounds);
+        let solid = Winding::of_body(&body.bare(|point| frame.local(point)));
+        let samples = solid.tree.surface.sample(count, rng);
+        let mut on_surface: Vec<Vec3> = samples.iter().map(|sample| frame.world(&sample.point)).collect();
         shuffle(rng, &mut on_surface);
-        Self { bounds: body.bounds(), solid: Columns::new(solid), on_surface, misses: 0 }
+        Self { bounds, frame, solid, on_surface, misses: 0 }
     }
 
     fn draw(&mut self, pattern: &Pattern, rng: &mut Rng) -> Option<Vec3> {
@@ -53,7 +54,7 @@ impl Source {
             _ => self.bounds.min + self.bounds.size().map(|side| side * rng.f64()),
         };
         let tries = if self.misses > MOST_MISSES { 0 } else { PATIENCE };
-        let inside = (0..tries).map(guess).find(|point| self.solid.holds(point));
+        let inside = (0..tries).map(guess).find(|point| self.solid.holds(&self.frame.local(point)));
         self.misses = if inside.is_some() { 0 } else { self.misses + 1 };
         let point = inside.or_else(|| self.on_surface.pop())?;
         let Pattern::Glass { normal } = pattern else { return Some(point) };

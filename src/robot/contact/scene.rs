@@ -5,12 +5,13 @@ use std::sync::OnceLock;
 use nalgebra::Matrix4;
 
 use super::overlap::{Ball, Convex};
-use super::proximity::BoxTree;
+use super::proximity::is_within;
 use crate::Params;
 use crate::geometry::Vec3;
+use crate::mesh::Surface;
 use crate::robot::colliders::{Colliders, inverse};
 use crate::robot::model::Pose;
-use crate::solid::Solid;
+use crate::solid::{Solid, Tree};
 
 /// Meshes that come this near each other, in metres, count as touching.
 pub(super) const TOUCH: f64 = 0.001;
@@ -22,7 +23,7 @@ pub(crate) struct Scene {
     /// The hulls of each link, and a ball around them.
     hulls: Vec<(Vec<Convex>, Ball)>,
     /// One for each part, built when first needed. No rayon work runs meanwhile.
-    trees: Vec<OnceLock<BoxTree>>,
+    trees: Vec<OnceLock<Tree>>,
 }
 
 impl Scene {
@@ -80,10 +81,11 @@ impl Scene {
     }
 
     pub(super) fn meshes_are_within(&self, pair: [usize; 2], poses: &[Pose], distance: f64) -> bool {
-        let tree =
-            |part: usize| self.trees[part].get_or_init(|| BoxTree::new(&self.colliders.parts[part].mesh));
+        let tree = |part: usize| {
+            self.trees[part].get_or_init(|| Tree::new(Surface::of(&self.colliders.parts[part].mesh)))
+        };
         self.parts(pair, poses)
-            .is_some_and(|([ours, theirs], map)| tree(ours).is_within(tree(theirs), &map, distance))
+            .is_some_and(|([ours, theirs], map)| is_within(tree(ours), tree(theirs), &map, distance))
     }
 
     /// Whether sampled vertices show one link to reach into the solid of the other, which holds sealed

@@ -74,8 +74,7 @@ impl Solid {
                 if radius <= nearest.distance + tolerance {
                     continue;
                 }
-                if large && normal != Vec3::zeros() && (self.lids.is_empty() || self.firmly_contains(&centre))
-                {
+                if large && normal != Vec3::zeros() {
                     // A patch often ends just at the surface, and its rim is near enough anyway.
                     let core: Vec<Vec3> = drawn_in(&ring, &centre, SINK * tolerance).collect();
                     let Some(obstacle) = self.obstacle(&core, &normal) else { continue };
@@ -94,16 +93,7 @@ impl Solid {
         let down = normal * (SINK * tolerance);
         let sunk: Vec<Vec3> =
             drawn_in(ring, centre, SHRINK * tolerance).map(|corner| corner - down).collect();
-        *normal != Vec3::zeros()
-            && self.obstacle(&sunk, normal).is_none()
-            && self.firmly_contains(&(centre - down))
-    }
-
-    /// Whether `point` is in a part of the solid that triangles bound. Near a sheet that is still
-    /// open, the solid fades out with no triangle to show it.
-    fn firmly_contains(&self, point: &Vec3) -> bool {
-        let fraction = self.lids.winding(point);
-        (fraction - fraction.round()).abs() < 0.1 && self.contains(point)
+        *normal != Vec3::zeros() && self.obstacle(&sunk, normal).is_none() && self.contains(&(centre - down))
     }
 
     /// A triangle that meets the inside of a patch. If there is none, the patch is all on one

@@ -55,16 +55,20 @@ impl Solid {
 mod tests {
     use super::*;
 
-    use crate::mesh::Inside;
     use crate::solid::Detail;
+    use crate::solid::Inside;
 
     #[test]
     fn a_triangle_over_a_groove_fits_from_just_its_depth() {
         // Two sheets meet at a right angle, and the triangle spans them.
         let positions = [[-1, 1, 0], [0, 0, 0], [1, 1, 0], [-1, 1, 2], [0, 0, 2], [1, 1, 2]];
         let mesh = crate::Mesh::new(&positions, &[[0, 1, 4], [0, 4, 3], [1, 2, 5], [1, 5, 4]]).unwrap();
-        let (solid, frame) =
-            Solid::of(&mesh, &mesh.bounds(), Inside::Nothing, Detail { spacing: 0.02, range: 0.2 });
+        let (solid, frame) = Solid::of(
+            &mesh,
+            &mesh.bounds(),
+            Inside::Nothing,
+            Detail { spacing: 0.02, range: 0.2, ..Detail::COARSE },
+        );
         // The lower heights are finer than the voxels.
         for height in [0.002, 0.02, 0.1, 0.5] {
             let triangle = [[-height, height, 0.3], [height, height, 0.7], [-height, height, 1.9]]
