@@ -4,9 +4,9 @@
 pub use crate::io::{extension, write::ContentKind};
 use crate::{Control, Decomposition, Hull};
 
-/// The hulls that rapier needs within `parts`, for faces of over four corners.
+/// The hulls that rapier.js needs within `parts`, for faces of over four corners.
 pub fn feet(parts: &Decomposition) -> Vec<Hull> {
-    crate::physics::feet::stand_ins(parts.shapes(), &parts.mass_properties().center.into())
+    crate::physics::feet::feet(parts.shapes(), &parts.mass_properties().center.into())
 }
 
 /// A control that tells `listener` of each rise in the progress, on the thread that works.

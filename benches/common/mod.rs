@@ -3,6 +3,8 @@
 
 #[cfg(feature = "rapier-0_36")]
 pub mod heap;
+#[path = "../../data/generator/scenes.rs"]
+pub mod scenes;
 #[path = "../../data/generator/shapes.rs"]
 pub mod shapes;
 

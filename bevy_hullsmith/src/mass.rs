@@ -2,9 +2,8 @@
 
 use bevy::math::{DMat3, DVec3};
 use bevy::prelude::*;
-use hullsmith::Hull;
-use hullsmith::parry_0_31::parry3d::{mass_properties::MassProperties, math::Pose, shape::SharedShape};
-use hullsmith::parry_0_31::{mass_properties, polyhedron};
+use hullsmith::parry_0_31::parry3d::{mass_properties::MassProperties, shape::SharedShape};
+use hullsmith::parry_0_31::{Union, mass_properties};
 
 use crate::Cause;
 
@@ -16,16 +15,9 @@ pub(crate) fn wide(point: Vec3) -> [f64; 3] {
     point.as_dvec3().into()
 }
 
-/// The parts of a compound. There is at least one.
-pub(crate) fn parts(hulls: &[Hull]) -> Result<Vec<(Pose, SharedShape)>, Cause> {
-    let placed = |(shape, centre)| (Pose::from_translation(narrow(centre)), SharedShape::new(shape));
-    // A sliver that `f32` cannot hold is no loss.
-    let parts: Vec<_> = hulls.iter().filter_map(|hull| polyhedron(hull).ok()).map(placed).collect();
-    if parts.is_empty() {
-        Err(Cause::Unsuitable("a piece of it has no hull that fits an `f32`"))
-    } else {
-        Ok(parts)
-    }
+/// The shape for an entity at `scale`.
+pub(crate) fn shape_at(union: Union, scale: Vec3) -> SharedShape {
+    SharedShape::new(if scale == Vec3::ONE { union } else { union.scalable() })
 }
 
 /// The mass of a solid at `density` once it is stretched by `scale`. Engines scale shapes, but not a given mass.

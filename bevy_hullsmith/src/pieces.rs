@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use hullsmith::parry_0_31::parry3d::shape::SharedShape;
+use hullsmith::parry_0_31::Union;
 use hullsmith::{FractureParams, Piece, Plane, SliceParams, fracture, slice};
 
 use crate::job::{self, Job};
 use crate::look::Surfaces;
-use crate::mass::{check, lineage, parts, placement, weighed, wide};
+use crate::mass::{check, lineage, placement, shape_at, weighed, wide};
 use crate::meshes::{from_bevy, mesh_of};
 use crate::{Cause, Engine, Inside, Solid, Structure};
 
@@ -93,7 +93,7 @@ impl Whole {
         }
     }
 
-    fn cut(&self, cut: Cut) -> Result<Vec<(Piece, SharedShape, Surfaces)>, Cause> {
+    fn cut(&self, cut: Cut) -> Result<Vec<(Piece, Union, Surfaces)>, Cause> {
         let (pieces, params) = match cut {
             Cut::Slice { point, normal } => {
                 let (planes, params) = ([Plane::through(wide(point), wide(normal))?], SliceParams::default());
@@ -109,7 +109,7 @@ impl Whole {
         };
         let finished = |piece: Piece| {
             let (shape, surfaces) =
-                (SharedShape::compound(parts(piece.hulls())?), Surfaces::of(piece.mesh(), &params));
+                (Union::of_hulls(piece.hulls(), [0.0; 3])?, Surfaces::of(piece.mesh(), &params));
             Ok((piece, shape, surfaces))
         };
         pieces.into_iter().map(finished).collect()
@@ -135,7 +135,7 @@ pub(crate) fn start<E: Engine, Look: Component + Clone>(
 fn replace<E: Engine, Look: Component + Clone>(
     world: &mut World,
     entity: Entity,
-    pieces: Vec<(Piece, SharedShape, Surfaces)>,
+    pieces: Vec<(Piece, Union, Surfaces)>,
 ) -> Result<(), Cause> {
     if pieces.len() < 2 {
         return Ok(());
@@ -148,7 +148,7 @@ fn replace<E: Engine, Look: Component + Clone>(
         // The transform may be smoothed for drawing.
         (place.translation, place.rotation) = (motion.pose.translation, motion.pose.rotation);
     }
-    let spawn = |(piece, shape, surfaces): (Piece, SharedShape, Surfaces)| {
+    let spawn = |(piece, shape, surfaces): (Piece, Union, Surfaces)| {
         let mass = weighed(piece.mass_properties(), place.scale, solid.density);
         let parts = (Remnant(piece.into()), solid.clone(), place, GlobalTransform::from(place));
         let new = world.spawn((parts, Visibility::default())).id();
@@ -156,7 +156,7 @@ fn replace<E: Engine, Look: Component + Clone>(
         copy::<Look>(world, entity, new);
         copy::<Inside<Look>>(world, entity, new);
         surfaces.spawn::<Look>(world, new, entity);
-        E::set_collider(world, new, shape, mass);
+        E::set_collider(world, new, shape_at(shape, place.scale), mass);
         let centre = place.translation + place.rotation * mass.local_com;
         E::set_body(world, new, Some(body.map(|(_, motion)| motion.at(centre)).unwrap_or_default()));
         new

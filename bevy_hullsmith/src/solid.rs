@@ -2,14 +2,13 @@
 
 use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
-use hullsmith::parry_0_31::parry3d::{math::Pose, shape::SharedShape};
-use hullsmith::{Params, decompose, parry_0_31::compound};
+use hullsmith::{Params, decompose, parry_0_31::Union};
 
+use crate::Engine;
 use crate::job::{self, Job};
-use crate::mass::{check, lineage, narrow, placement, weighed};
+use crate::mass::{check, lineage, placement, shape_at, weighed};
 use crate::meshes::{from_bevy, mesh_of};
 use crate::pieces::Remnant;
-use crate::{Cause, Engine};
 
 /// Gives an entity with a [`Mesh3d`] a collider of convex hulls, and the mass of the mesh's solid at the
 /// entity's scale. Its rigid body, or that of an ancestor, is disabled until then, so that it does not fall
@@ -99,10 +98,7 @@ pub(crate) fn start<E: Engine>(
         let work = move || {
             check(density, scale)?;
             let parts = decompose(&from_bevy(&mesh?)?, &params)?;
-            let (shape, origin) = compound(&parts)?;
-            let (shift, own) = (Pose::from_translation(narrow(origin)), shape.as_compound());
-            let own = own.ok_or(Cause::Unsuitable("its hulls make no compound"))?.shapes().iter();
-            let shape = SharedShape::compound(own.map(|(pose, part)| (shift * pose, part.clone())).collect());
+            let shape = shape_at(Union::new(&parts, [0.0; 3])?, scale);
             Ok((shape, weighed(parts.mass_properties(), scale, density)))
         };
         world.entity_mut(entity).insert(Fitting);

@@ -17,6 +17,10 @@ trait Physics: Engine + Sized {
     fn dynamic(linear: Vec3, angular: Vec3, gravity: f32) -> impl Bundle;
     fn ball(radius: f32, mass: f32) -> impl Bundle;
     fn ground() -> impl Bundle;
+    fn fixed() -> impl Bundle;
+    fn slippery() -> impl Bundle;
+    /// Whether the entity's collider holds a point that is given in its frame, after scaling.
+    fn holds(world: &World, entity: Entity, point: Vec3) -> bool;
     /// The mass, the centre of mass and the velocity.
     fn state(world: &World, body: Entity) -> (f32, Vec3, Vec3);
 }
@@ -42,6 +46,18 @@ mod avian {
 
         fn ground() -> impl Bundle {
             (RigidBody::Static, Collider::cuboid(99.0, 2.0, 99.0))
+        }
+
+        fn fixed() -> impl Bundle {
+            RigidBody::Static
+        }
+
+        fn slippery() -> impl Bundle {
+            Friction::ZERO
+        }
+
+        fn holds(world: &World, entity: Entity, point: Vec3) -> bool {
+            world.get::<Collider>(entity).unwrap().shape_scaled().contains_local_point(point)
         }
 
         fn state(world: &World, body: Entity) -> (f32, Vec3, Vec3) {
@@ -74,6 +90,18 @@ mod rapier {
 
         fn ground() -> impl Bundle {
             Collider::cuboid(49.5, 1.0, 49.5)
+        }
+
+        fn fixed() -> impl Bundle {
+            RigidBody::Fixed
+        }
+
+        fn slippery() -> impl Bundle {
+            Friction::coefficient(0.0)
+        }
+
+        fn holds(world: &World, entity: Entity, point: Vec3) -> bool {
+            world.get::<Collider>(entity).unwrap().raw.contains_local_point(point)
         }
 
         fn state(world: &World, body: Entity) -> (f32, Vec3, Vec3) {
@@ -216,6 +244,59 @@ fn pieces_keep_the_mass_the_motion_and_the_materials<E: Physics>() {
     assert_close(area(&mut app, "glaze"), 6.0, 1e-4);
 }
 
+fn a_turned_primitive_is_stretched_with_its_mesh<E: Physics>() {
+    let mut app = app::<E>();
+    let turn = Quat::from_rotation_z(0.6);
+    let (bar, scale) = (Mesh::from(Cuboid::new(2.0, 0.2, 0.4)).rotated_by(turn), vec3(3.0, 1.0, 1.0));
+    let boxes = Solid::default().params(hullsmith::Params::default().shapes(&[hullsmith::ShapeKind::Box]));
+    let bar = spawn(&mut app, bar, (boxes, Transform::from_xyz(0.0, 9.0, 0.0).with_scale(scale)));
+    wait(&mut app, |world| world.get::<E::Collider>(bar).is_some());
+    run(&mut app, 3);
+    let points = [vec3(0.95, 0.08, 0.0), vec3(-0.95, 0.08, 0.0), vec3(1.1, 0.0, 0.0), vec3(0.5, 0.15, 0.0)];
+    assert_eq!(points.map(|at| E::holds(app.world(), bar, scale * (turn * at))), [true, true, false, false]);
+}
+
+fn bodies_cross_the_seams_of_a_floor<E: Physics>() {
+    for scale in [Vec3::ONE, vec3(1.2, 1.0, 0.9)] {
+        let mut app = app::<E>();
+        let frame = Ring::new(Rectangle::new(16.0, 16.0), Rectangle::new(6.0, 6.0));
+        let floor =
+            Mesh::from(Extrusion::new(frame, 1.0)).rotated_by(Quat::from_rotation_x(90f32.to_radians()));
+        let place = Transform::from_xyz(0.0, 1.5, 0.0).with_scale(scale);
+        let floor = spawn(&mut app, floor, (Solid::default(), place, E::fixed(), E::slippery()));
+        let start = |at: Vec3, way: Vec3| {
+            (Transform::from_translation(at * scale), E::dynamic(way * 8.0, Vec3::ZERO, 1.0), E::slippery())
+        };
+        wait(&mut app, |world| world.get::<E::Collider>(floor).is_some());
+        let lanes = [(vec3(-7.0, 2.25, 5.0), Vec3::X), (vec3(5.0, 2.25, 7.0), Vec3::NEG_Z)];
+        let cubes = lanes
+            .map(|(at, way)| spawn(&mut app, Cuboid::from_length(0.5), (Solid::default(), start(at, way))));
+        wait(&mut app, |world| cubes.iter().all(|&cube| world.get::<E::Collider>(cube).is_some()));
+        let mirrored = |(at, way): (Vec3, Vec3)| start(at * vec3(-1.0, 1.0, -1.0), -way);
+        let balls = lanes.map(|lane| app.world_mut().spawn((mirrored(lane), E::ball(0.25, 1.0))).id());
+        run(&mut app, 2);
+        for _ in 0..85 {
+            run(&mut app, 1);
+            for (_, centre, velocity) in cubes.iter().chain(&balls).map(|&body| E::state(app.world(), body)) {
+                assert!((centre.y - 2.25).abs() < 0.005 && velocity.length() > 7.6, "{centre} {velocity}");
+            }
+        }
+    }
+}
+
+fn pieces_lie_still_where_they_are_made<E: Physics>() {
+    let mut app = app::<E>();
+    let cube = spawn(
+        &mut app,
+        Cuboid::default(),
+        (Transform::from_xyz(0.0, 9.0, 0.0), Solid::default(), E::dynamic(Vec3::ZERO, Vec3::ZERO, 0.0)),
+    );
+    wait(&mut app, |world| world.get::<E::Collider>(cube).is_some());
+    let pieces = broken(&mut app, Break::shatter(cube, 20));
+    run(&mut app, 10);
+    assert!(pieces.iter().all(|&piece| E::state(app.world(), piece).2.length() < 0.017));
+}
+
 fn what_cannot_be_done_is_announced<E: Physics>() {
     let mut app = app::<E>();
     spawn(&mut app, Cuboid::default(), Solid::new(f32::NAN));
@@ -259,9 +340,15 @@ fn a_ball_goes_through_a_wall<E: Physics>() {
     run(&mut app, 25);
     let (_, centre, velocity) = E::state(app.world(), ball);
     assert!(centre.x > 6.3 && (6.0..10.0).contains(&velocity.x), "{centre} {velocity}");
-    // The wall has 28.2 m², and some of its chunks are crushed away.
-    let glaze = area(&mut app, "glaze");
-    assert!((18.0..28.21).contains(&glaze), "{glaze}");
+    // Chunks that are crushed away take their share of the wall's 28.2 m² with them.
+    let instance = app.world().get::<Instance>(wall).unwrap().destructible();
+    let outside = |chunk: hullsmith::destruct::ChunkId| {
+        let [x, y, _] = instance.asset().chunks()[chunk.0].mass.center;
+        let rims = [x < 0.5, x > 3.5, y < 0.5, y > 2.5].into_iter().filter(|is_rim| *is_rim).count();
+        0.5 + 0.15 * rims as f32
+    };
+    let glaze: f32 = instance.actors().flat_map(|(_, actor)| actor.chunks()).map(outside).sum();
+    assert_close(area(&mut app, "glaze"), glaze, 1e-4);
     assert!(area(&mut app, "clay") > 1.0 && bodies(&app, wall).len() > 3);
     let before = bodies(&app, wall).len();
     run(&mut app, 45);
@@ -318,6 +405,9 @@ in_both_engines! {
     a_solid_weighs_what_its_mesh_does_and_keeps_its_hole,
     a_body_waits_for_the_collider_of_a_mesh_that_is_still_loading,
     pieces_keep_the_mass_the_motion_and_the_materials,
+    a_turned_primitive_is_stretched_with_its_mesh,
+    bodies_cross_the_seams_of_a_floor,
+    pieces_lie_still_where_they_are_made,
     what_cannot_be_done_is_announced,
     a_ball_goes_through_a_wall,
     a_structure_carries_what_rests_on_it,

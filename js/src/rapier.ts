@@ -24,6 +24,12 @@ export interface Rapier<Shape, Description extends RapierDescription<Shape>> {
   };
 }
 
+/**
+ * The share by which a piece's hulls shrink. rapier takes a contact's normal from the gap between two shapes, so
+ * pieces with no gap at all get normals that point anywhere, and are thrown apart.
+ */
+const SHRINKAGE = 5e-4;
+
 const vector = ([x, y, z]: readonly number[]): Vector => ({ x, y, z });
 const rotation = ([x, y, z, w]: Quaternion): Rotation => ({ x, y, z, w });
 
@@ -45,9 +51,11 @@ function middleOf(positions: Float64Array): Point {
  */
 export function rapierCollider<Shape, Description extends RapierDescription<Shape>>(
   { ColliderDesc }: Rapier<Shape, Description>,
-  { hulls, mass, feet = [] }: Body,
+  body: Body,
   density = 1000,
 ): Description {
+  const { hulls, mass, feet = [] } = body;
+  const isPiece = "overlaps" in body;
   if (hulls.length === 0) throw new RangeError("body: it has no hulls");
   if (!(density >= 0 && Number.isFinite(density))) throw new RangeError("density: must be finite and not negative");
   const native = ({ kind, halfExtents, radius, halfLength }: Primitive): Description =>
@@ -56,7 +64,7 @@ export function rapierCollider<Shape, Description extends RapierDescription<Shap
   // rapier works in 32 bits, so each shape lies around zero.
   const parts = [...hulls, ...feet.map((positions) => ({ positions, primitive: undefined }))].map(({ positions, primitive }) => {
     const middle = primitive?.center ?? middleOf(positions);
-    const corners = Float32Array.from(positions, (along, at) => along - middle[at % 3]);
+    const corners = Float32Array.from(positions, (along, at) => (along - middle[at % 3]) * (isPiece ? 1 - SHRINKAGE : 1));
     const description = primitive ? native(primitive) : ColliderDesc.convexHull(corners);
     if (!description) throw new RangeError("body: rapier cannot hold one of its hulls");
     const place = vector(middle.map((along, axis) => along - mass.center[axis]));

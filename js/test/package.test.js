@@ -41,6 +41,18 @@ test("a collider has the solid's mass, and primitives in their poses", () => {
   assert.deepEqual([{ x: 2.9, y: 0, z: 0 }, { x: 0, y: 1.1, z: 0 }].map((point) => collider.containsPoint(point)), [true, false]);
 });
 
+test("pieces lie still where they are made", () => {
+  for (let seed = 0; seed < 12; seed++) {
+    const side = 1.2 ** seed;
+    const world = new RAPIER.World({ x: 0, y: 0, z: 0 });
+    for (const piece of fracture(new THREE.BoxGeometry(side, side, side), { pieces: 20, seed })) {
+      world.createCollider(rapierCollider(RAPIER, piece), world.createRigidBody(RAPIER.RigidBodyDesc.dynamic()));
+    }
+    for (let step = 0; step < 10; step++) world.step();
+    world.bodies.forEach((body) => assert.ok(Math.hypot(...Object.values(body.linvel())) < 0.01 * side, `seed ${seed}`));
+  }
+});
+
 test("the hulls are the command's, bit for bit", () => {
   for (const name of ["mug.obj", "gear.obj"]) {
     for (const [options, ...flags] of [

@@ -27,7 +27,7 @@ MeshLike: TypeAlias = PathLike | tuple[ArrayLike, ArrayLike] | HasMesh
 Length: TypeAlias = float | str
 """A number in the mesh's units, or a text such as "2%" of its diagonal or "0.1mm"."""
 Point: TypeAlias = Sequence[float] | NDArray[Any]
-Engine: TypeAlias = Literal["physx", "unity", "jolt", "mujoco", "unreal", "godot"]
+Engine: TypeAlias = Literal["physx", "unity", "jolt", "mujoco", "unreal", "godot", "box3d"]
 Unit: TypeAlias = Literal["mm", "cm", "m", "in"]
 Method: TypeAlias = Literal["solid", "surface"]
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{ActorId, Destructible};
+use super::{ActorId, Destructible, Event};
 use crate::Result;
 use crate::error::require;
 
@@ -39,6 +39,18 @@ impl Debris {
             "must be finite and not negative",
         )?;
         Ok(Self { max_count, lifetime, min_size, ages: BTreeMap::new() })
+    }
+
+    /// Removes the actors whose bodies are `lost`, and then those that have [`expired`](Self::expired).
+    pub fn clear(
+        &mut self,
+        instance: &mut Destructible,
+        lost: impl IntoIterator<Item = ActorId>,
+        seconds: f32,
+    ) -> Vec<Event> {
+        let mut events: Vec<Event> = lost.into_iter().flat_map(|actor| instance.remove(actor)).collect();
+        events.extend(self.expired(instance, seconds).into_iter().flat_map(|actor| instance.remove(actor)));
+        events
     }
 
     /// Lets `seconds` pass, and returns the actors to remove. Over the count, the smallest go.

@@ -1,6 +1,7 @@
 //! What an engine says acts on an actor, and what it is told in return.
 
 use super::asset::Target;
+use super::jam::Jam;
 use super::{ActorId, ChunkId, Destructible, Event, Impact};
 use crate::Result;
 use crate::error::require;
@@ -17,12 +18,28 @@ pub struct Contact {
     pub points: Vec<([f64; 3], f64)>,
     /// The other body's mass, or zero if it is fixed.
     pub mass: f64,
+    /// Any number that tells the other body from the rest. Its contacts are then one blow. Those with no number
+    /// are one blow if they have the same mass and push the same way.
+    pub body: Option<u64>,
 }
 
 impl Contact {
     /// A contact with these fields.
     pub fn new(normal: [f64; 3], points: Vec<([f64; 3], f64)>, mass: f64) -> Self {
-        Self { normal, points, mass }
+        Self { normal, points, mass, body: None }
+    }
+
+    /// Sets [`body`](#structfield.body).
+    #[must_use]
+    pub fn body(self, body: u64) -> Self {
+        Self { body: Some(body), ..self }
+    }
+
+    /// A fixed body may be the ground below and a wall beside, so its sides count apart.
+    fn is_one_blow_with(&self, other: &Self) -> bool {
+        let is_beside = Vec3::from(other.normal).dot(&Vec3::from(self.normal)) > 0.0;
+        (self.body, self.mass) == (other.body, other.mass)
+            && (is_beside || self.body.is_some() && self.mass > 0.0)
     }
 
     /// The sum of the points' impulses.
@@ -62,6 +79,8 @@ pub struct Load {
     pub gravity: [f64; 3],
     /// The actor's angular velocity.
     pub spin: [f64; 3],
+    /// The actor's mass. Without it or a material, no rubble is crushed.
+    pub mass: f64,
     /// What touches it.
     pub contacts: Vec<Contact>,
 }
@@ -69,18 +88,17 @@ pub struct Load {
 impl Load {
     /// Gravity alone.
     pub fn new(actor: ActorId, gravity: [f64; 3]) -> Self {
-        Self { actor, gravity, spin: [0.0; 3], contacts: Vec::new() }
+        Self { actor, gravity, spin: [0.0; 3], mass: 0.0, contacts: Vec::new() }
     }
 
-    setters! { spin: [f64; 3], contacts: Vec<Contact> }
+    setters! { spin: [f64; 3], mass: f64, contacts: Vec<Contact> }
 
     /// Marks `share` of a contact as surplus, and as much of the others of the same blow. The body goes on, so what
-    /// has not broken meets it again in the next frame. A body is known by its mass, and a fixed one by its side.
+    /// has not broken meets it again in the next frame.
     pub(super) fn break_through(&self, contact: usize, share: f64, surplus: &mut [f64]) {
         let broken = &self.contacts[contact];
         for (other, surplus) in self.contacts.iter().zip(surplus) {
-            let is_beside = Vec3::from(other.normal).dot(&Vec3::from(broken.normal)) > 0.0;
-            if other.mass == broken.mass && (other.mass > 0.0 || is_beside) {
+            if other.is_one_blow_with(broken) {
                 *surplus = surplus.max(share);
             }
         }
@@ -88,6 +106,7 @@ impl Load {
 
     pub(crate) fn is_sound(&self) -> bool {
         self.gravity.into_iter().chain(self.spin).all(is_coordinate)
+            && self.mass >= 0.0
             && self.contacts.iter().all(Contact::is_sound)
     }
 }
@@ -129,7 +148,9 @@ pub(super) struct Push {
 
 impl Destructible {
     /// Turns the contacts of `loads` into damage. A contact's whole impulse sets the amount, and its points
-    /// share that as they share the impulse. What comes off takes no more than the breaking impulse.
+    /// share that as they share the impulse. A chunk that is struck with more than breaks its bonds comes off,
+    /// however far away those are. What comes off takes no more than the breaking impulse, and rubble
+    /// that a heavy body presses against something with more than that is crushed away.
     ///
     /// # Errors
     ///
@@ -137,10 +158,20 @@ impl Destructible {
     /// negative. Nothing has then changed.
     pub fn absorb(&mut self, loads: &[Load], impact: &Impact) -> Result<Outcome> {
         let mut outcome = Outcome::new(loads)?;
-        for (load, surplus) in loads.iter().zip(&mut outcome.surplus) {
+        for (index, load) in loads.iter().enumerate() {
             let Some(actor) = self.actor(load.actor) else { continue };
             if load.contacts.iter().all(|contact| impact.damage([0.0; 3], contact.impulse()).is_none()) {
                 continue;
+            }
+            let leaf = self.loose_chunk(actor).filter(|&chunk| self.asset.children(chunk).is_empty());
+            if let Some(chunk) = leaf.filter(|_| load.mass > 0.0) {
+                let density = load.mass / self.asset.chunks()[chunk.0].mass.volume;
+                let jam = Jam::of(&self.asset, chunk, load, density);
+                let share = impact.surplus(jam.impulse);
+                if share > 0.0 {
+                    jam.clear(self, load, share, (index, &mut outcome));
+                    continue;
+                }
             }
             let (before, first_event) = (actor.standing(), outcome.events.len());
             let pushes = self.loose_chunk(actor).is_none().then(|| self.pushes(load));
@@ -156,6 +187,14 @@ impl Destructible {
                     }
                 }
             }
+            // A chunk may be larger than the damage reaches, and must not hang on by its far side.
+            for push in pushes.iter().flatten() {
+                let strongest =
+                    self.holding(push.chunk).map(|bond| self.bond_health[bond.0]).fold(1.0, f32::max);
+                if impact.surplus(push.impulse.norm() / f64::from(strongest)) > 0.0 {
+                    outcome.events.extend(self.release(push.chunk));
+                }
+            }
             if outcome.events.len() > first_event {
                 let mut broken: Vec<usize> = match pushes {
                     Some(all) => all
@@ -167,7 +206,8 @@ impl Destructible {
                 };
                 broken.dedup();
                 for contact in broken {
-                    load.break_through(contact, impact.surplus(load.contacts[contact].impulse()), surplus);
+                    let share = impact.surplus(load.contacts[contact].impulse());
+                    load.break_through(contact, share, &mut outcome.surplus[index]);
                 }
             }
         }

@@ -26,6 +26,7 @@ mod damage;
 mod debris;
 mod instance;
 mod islands;
+mod jam;
 mod levels;
 mod load;
 mod refund;

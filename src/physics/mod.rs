@@ -1,6 +1,6 @@
 //! Adapters for physics engines, each named by the version that it serves.
 
-#[cfg(any(feature = "rapier-0_36", feature = "bindings"))]
+#[cfg(feature = "bindings")]
 pub(crate) mod feet;
 #[cfg(feature = "parry-0_31")]
 pub mod parry_0_31;

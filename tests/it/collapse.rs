@@ -50,9 +50,9 @@ fn wrecking_ball(world: &mut PhysicsWorld, speed: f32) -> RigidBodyHandle {
     world.insert(ball.gravity_scale(0.0), ColliderBuilder::ball(0.5).mass(4000.0)).0
 }
 
-fn assert_through(world: &PhysicsWorld, ball: RigidBodyHandle, least: f32) {
+fn assert_through(world: &PhysicsWorld, ball: RigidBodyHandle) {
     let (place, speed) = (world.bodies[ball].translation().z, world.bodies[ball].linvel().z);
-    assert!(place > 0.8 && (least..10.0).contains(&speed), "it is at {place} m with {speed} m/s");
+    assert!(place > 1.5 && (6.0..10.0).contains(&speed), "it is at {place} m with {speed} m/s");
     assert!(fastest(world) < 25.0, "debris flies at {} m/s", fastest(world));
 }
 
@@ -63,7 +63,7 @@ fn a_ball_goes_through_a_wall_and_keeps_most_of_its_speed() {
             let (mut world, mut wall) = raise(&asset, material);
             let ball = wrecking_ball(&mut world, 10.0);
             run(&mut world, &mut wall, 30);
-            assert_through(&world, ball, 6.0);
+            assert_through(&world, ball);
         }
     }
 }
@@ -88,14 +88,67 @@ fn a_ball_goes_through_by_impact_damage_too_and_is_refunded_once() {
             let ball = wrecking_ball(&mut world, 10.0);
             for _ in 0..30 {
                 world.step();
+                let before = world.bodies[ball].linvel().z; //DBG
+                let own = world.bodies[ball].colliders()[0]; //DBG
+                let list: Vec<_> = world
+                    .contact_pairs_with(own)
+                    .filter(|p| p.total_impulse_magnitude() > 0.0)
+                    .map(|p| {
+                        let b = &world.bodies[world.colliders
+                            [if p.collider1 == own { p.collider2 } else { p.collider1 }]
+                        .parent()
+                        .unwrap()];
+                        format!(
+                            "J{:.0} m{:.0} c{} {}",
+                            p.total_impulse_magnitude(),
+                            b.mass(),
+                            b.colliders().len(),
+                            b.is_fixed()
+                        )
+                    })
+                    .collect(); //DBG
+                let ev = //DBG
                 wall.absorb_contacts(&mut world, &impact);
+                if !list.is_empty() {
+                    println!("{before:.1}>{:.1} ev{} {list:?}", world.bodies[ball].linvel().z, ev.len());
+                } //DBG
                 wall.step(&mut world);
                 assert!(world.bodies[ball].linvel().z < 10.01);
             }
-            // Without a material nothing crushes the rubble, which jams in the hole.
-            assert_through(&world, ball, if wall.destructible().material().is_some() { 6.0 } else { 2.5 });
+            assert_through(&world, ball);
         }
     }
+}
+
+#[test]
+fn rubble_does_not_jam_a_ball_in_any_wall() {
+    let (impact, mut slow) = (Impact::new(500.0, 1000.0, 0.6).unwrap(), Vec::new());
+    for seed in 0..12 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let size = [5.0 + 2.0 * rng.f64(), 3.5 + rng.f64(), 0.2 + 0.15 * rng.f64()];
+        let asset = match seed % 2 {
+            0 => {
+                sliced(size, &[[1; 3], [rng.usize(8..14), rng.usize(6..10), 1]], 1).anchored(&GROUND).unwrap()
+            }
+            _ => fractured(&cuboid([0.0; 3], size), &[rng.usize(7..10), rng.usize(8..12)]),
+        };
+        for by_impact in [false, true] {
+            let (mut world, mut wall) = match by_impact {
+                true => stand(&asset, Pose::IDENTITY, &StructureParams::default()),
+                false => raise(&asset, Material::MASONRY),
+            };
+            let ball = wrecking_ball(&mut world, 10.0);
+            for _ in 0..30 {
+                run(&mut world, &mut wall, 1);
+                if by_impact {
+                    wall.absorb_contacts(&mut world, &impact);
+                }
+            }
+            let speed = world.bodies[ball].linvel().z;
+            slow.extend((speed < 6.0).then_some((seed, by_impact, speed)));
+        }
+    }
+    assert_eq!(slow, []);
 }
 
 #[test]
@@ -206,8 +259,7 @@ fn two_structures_that_break_each_other_are_refunded_once() {
     for _ in 0..30 {
         world.step();
         both.iter_mut().for_each(|one| _ = one.step(&mut world));
-        // Crushed chunks are thrown at up to 4 m/s. A second refund would more than double the energy.
-        assert!(energy(&world) < start + 8.0 * totals(&world).0);
+        assert!(energy(&world) < 1.02 * start, "{}", energy(&world) / start);
     }
     assert!(both.iter().all(|one| one.destructible().actors().len() > 9));
 }

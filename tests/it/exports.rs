@@ -67,6 +67,9 @@ fn engines_get_their_caps_and_names() {
     let fine = |params: Params| checked(&sphere(24), &params.tolerance(hullsmith::Length::Relative(0.015)));
     assert!(fine(capped(Engine::Unity)).hulls().iter().all(|hull| hull.triangles().len() <= 255));
     assert!(fine(capped(Engine::PhysX)).hulls().iter().all(|hull| hull.polygons().len() <= 64));
+    let edges = |hull: &hullsmith::Hull| 3 * hull.triangles().len() / 2;
+    assert!(fine(Params::default()).hulls().iter().any(|hull| edges(hull) > 128));
+    assert!(fine(capped("box3d".parse().unwrap())).hulls().iter().all(|hull| edges(hull) <= 128));
     assert_eq!(Params::default().max_vertices(8).for_engine(Engine::Jolt).max_vertices, 8);
 
     let folder = tempfile::tempdir().unwrap();

@@ -51,6 +51,13 @@ mod robots;
 mod rolling;
 #[cfg(feature = "cli")]
 mod safety;
+#[cfg(feature = "rapier-0_36")]
+mod rubble;
+#[cfg(feature = "rapier-0_36")]
+#[path = "../../data/generator/scenes.rs"]
+mod scenes;
+#[cfg(feature = "rapier-0_36")]
+mod seams;
 #[path = "../../data/generator/shapes.rs"]
 mod shapes;
 #[cfg(feature = "rapier-0_36")]

@@ -10,8 +10,8 @@ use crate::shapes::{Point, Shape, cuboid, rod};
 /// How far a cart's body moves up and down on its way along a slope, and how far it gets.
 fn bob_and_distance(params: &Params) -> (f32, f32) {
     let mut world = PhysicsWorld::new();
-    // The slope of 5° is the ground, with gravity at a slant.
-    world.gravity = Vector::new(5f32.to_radians().sin(), -5f32.to_radians().cos(), 0.0) * 9.81;
+    // The slope of 10° is the ground, with gravity at a slant.
+    world.gravity = Vector::new(10f32.to_radians().sin(), -10f32.to_radians().cos(), 0.0) * 9.81;
     world.integration_parameters.dt = 1.0 / 240.0;
     // By default rapier keeps a contact for 5 cm, which gives even a true cylinder facets.
     world.integration_parameters.contact_recycling = false;
@@ -53,7 +53,7 @@ fn a_cart_with_faceted_wheels_rolls_smoothly_on_cylinders() {
     println!(
         "The body bobs by {on_hulls} m on hulls, and by {on_cylinders} m on cylinders, over {distance} m."
     );
-    assert!(distance > 2.5 && on_cylinders < 0.1 * on_hulls);
+    assert!(distance > 5.0 && on_cylinders < 0.1 * on_hulls);
 }
 
 #[test]

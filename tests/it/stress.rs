@@ -180,6 +180,39 @@ fn the_budget_changes_when_a_thing_breaks_and_not_what() {
 }
 
 #[test]
+fn a_structure_that_is_hit_in_every_frame_still_fails_from_stress() {
+    let wall = Anchor::Inside(Region::Box { min: [-1.0; 3], max: [1e-6, 9.0, 9.0] });
+    let asset = sliced([14.0, 6.0, 1.0], &[[14, 6, 2]], 0).anchored(&wall).unwrap();
+    let far = asset.bonds().iter().position(|bond| bond.centroid[0] > 12.0).unwrap();
+    let frames_to_fall = |is_hit: bool| {
+        let mut slab = made_of(&asset, Material::MASONRY);
+        slab.set_stress_budget(1000).unwrap();
+        (1..2000).find(|frame| {
+            if is_hit {
+                slab.set_bond_health(BondId(far), 1.0 - 1e-4 * *frame as f32).unwrap();
+            }
+            let loads: Vec<Load> = slab.actors().map(|(id, _)| Load::new(id, [0.0, -G, 0.0])).collect();
+            !slab.bear(&loads, FRAME).unwrap().events.is_empty()
+        })
+    };
+    let [left_alone, hit] = [false, true].map(|is_hit| frames_to_fall(is_hit).expect("it falls"));
+    assert!(left_alone > 10 && hit < 2 * left_alone, "{left_alone} and {hit} frames");
+}
+
+#[test]
+fn two_equal_balls_are_two_blows() {
+    let asset = sliced([6.0, 4.0, 0.3], &[[12, 8, 1]], 0).anchored(&GROUND).unwrap();
+    let mut wall = made_of(&asset, Material::CONCRETE);
+    let touch = |x: f64, impulse: f64, ball: u64| {
+        Contact::new([0.0, 0.0, 1.0], vec![([x, 2.25, 0.0], impulse)], 4000.0).body(ball)
+    };
+    let contacts = vec![touch(1.25, 4e4, 0), touch(1.75, 1.0, 0), touch(4.75, 1.0, 1)];
+    let load = Load::new(wall.actors().next().unwrap().0, [0.0; 3]).contacts(contacts);
+    let surplus = wall.bear(&[load], FRAME).unwrap().surplus.remove(0);
+    assert!(surplus[0] > 0.9 && surplus[1] == surplus[0] && surplus[2] == 0.0, "{surplus:?}");
+}
+
+#[test]
 fn a_solve_starts_from_the_last_and_is_not_repeated() {
     let mut block =
         made_of(&sliced([6.0, 12.0, 6.0], &[[6, 12, 6]], 0).anchored(&GROUND).unwrap(), Material::CONCRETE);

@@ -6,6 +6,7 @@ use avian3d::prelude::*;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use hullsmith::destruct::Contact;
+use hullsmith::parry_0_31::stepping::slower;
 
 use super::{Backend, Motion, Systems, Velocity};
 use crate::mass::{placement, wide};
@@ -96,7 +97,7 @@ impl Backend for Avian {
             if let Ok(mut forces) = bodies.get_mut(world, body) {
                 let spin = forces.angular_velocity();
                 forces.apply_linear_impulse_at_point(impulse, point);
-                *forces.angular_velocity_mut() = super::slower(spin, forces.angular_velocity());
+                *forces.angular_velocity_mut() = slower(spin, forces.angular_velocity());
             }
         }
     }

@@ -11,7 +11,8 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleConfigs};
 use bevy::ecs::system::ScheduleSystem;
 use bevy::prelude::*;
 use hullsmith::destruct::Contact;
-use hullsmith::parry_0_31::parry3d::{mass_properties::MassProperties, math::Pose, shape::SharedShape};
+use hullsmith::parry_0_31::parry3d::{mass_properties::MassProperties, shape::SharedShape};
+pub(crate) use hullsmith::parry_0_31::stepping::{Motion, Velocity};
 #[cfg(feature = "rapier")]
 pub use rapier::Rapier;
 
@@ -58,32 +59,4 @@ pub trait Backend: 'static {
 
     /// Copies the settings of a body and a collider.
     fn inherit(world: &mut World, from: Entity, to: Entity);
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Velocity {
-    pub linear: Vec3,
-    pub angular: Vec3,
-}
-
-#[derive(Clone, Copy)]
-pub struct Motion {
-    pub pose: Pose,
-    /// The centre of mass, which `velocity` is that of.
-    pub centre: Vec3,
-    pub velocity: Velocity,
-    pub is_asleep: bool,
-}
-
-impl Motion {
-    pub fn at(&self, point: Vec3) -> Velocity {
-        let Velocity { linear, angular } = self.velocity;
-        Velocity { linear: linear + angular.cross(point - self.centre), angular }
-    }
-}
-
-/// A refund undoes a blow, so it may slow a spin but never adds to one.
-#[cfg(any(feature = "avian", feature = "rapier"))]
-fn slower(before: Vec3, after: Vec3) -> Vec3 {
-    if after.length() > before.length() { before } else { after }
 }

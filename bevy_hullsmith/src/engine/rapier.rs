@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::prelude as raw;
 use hullsmith::destruct::Contact;
+use hullsmith::parry_0_31::stepping::slower;
 
 use super::{Backend, Motion, Systems};
 use crate::mass::{placement, wide};
@@ -56,7 +57,7 @@ fn push(world: &mut World, entity: Entity, point: Vec3, impulse: Vec3) -> Option
     let body = world.get_mut::<RapierRigidBodySet>(context)?.into_inner().bodies.get_mut(handle)?;
     let spin = body.angvel();
     body.apply_impulse_at_point(impulse, point, true);
-    body.set_angvel(super::slower(spin, body.angvel()), true);
+    body.set_angvel(slower(spin, body.angvel()), true);
     // The component would otherwise put the old velocity back.
     let velocity = Velocity { linear: body.linvel(), angular: body.angvel() };
     world.get_mut::<Velocity>(entity).map(|mut own| *own = velocity)

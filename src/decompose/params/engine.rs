@@ -21,6 +21,8 @@ pub enum Engine {
     Unreal,
     /// Jolt's cap. Hulls' names end in `-convcolonly`.
     Godot,
+    /// 128 edges, which no hull of 44 vertices exceeds.
+    Box3D,
 }
 
 impl FromStr for Engine {
@@ -34,8 +36,9 @@ impl FromStr for Engine {
             "mujoco" => Self::MuJoCo,
             "unreal" => Self::Unreal,
             "godot" => Self::Godot,
+            "box3d" => Self::Box3D,
             _ => {
-                let problem = format!("`{text}` is not physx, unity, jolt, mujoco, unreal or godot");
+                let problem = format!("`{text}` is not physx, unity, jolt, mujoco, unreal, godot or box3d");
                 return Err(Error::argument("engine", problem));
             }
         })
@@ -56,6 +59,7 @@ impl Params {
     pub fn for_engine(mut self, engine: Engine) -> Self {
         let (vertices, polygons, face_vertices) = match engine {
             Engine::PhysX => (64, Some(64), Some(32)),
+            Engine::Box3D => (44, None, None),
             Engine::Unity => (129, None, None),
             Engine::Jolt | Engine::Godot => (256, None, None),
             Engine::MuJoCo | Engine::Unreal => return self,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Stress, surplus};
 use crate::destruct::asset::Target;
+use crate::destruct::jam::Jam;
 use crate::destruct::load::Push;
 use crate::destruct::{ActorId, BondId, ChunkId, Contact, Destructible, Event, Load, Outcome};
 use crate::geometry::{Vec3, tangents, unit};
@@ -12,8 +13,6 @@ use crate::geometry::{Vec3, tangents, unit};
 const BEARING: f64 = 0.05;
 /// The same share for a loose chunk, which nothing holds in from the sides.
 const RUBBLE: f64 = 0.002;
-/// Rubble is crushed only by a body this many times as heavy as its support chunk, or a heap would grind itself away.
-const HEAVY: f64 = 6.0;
 /// The greatest speed at which the parts of a crushed chunk fly out, in metres per second.
 const THROW: f64 = 4.0;
 
@@ -56,8 +55,7 @@ impl Stress {
                 outcome.events.extend(instance.release(chunk));
                 continue;
             }
-            let mass = asset.chunks()[chunk.0].mass.volume * self.material.density;
-            let speed = THROW.min(surplus * impulse.norm() / mass);
+            let speed = self.throwing_speed(instance, chunk, load, (1.0 - surplus) * impulse.norm());
             outcome.events.extend(instance.crush(instance.actors.owners[chunk.0], chunk));
             throw(instance, chunk, &middle, &unit(impulse), speed, outcome);
         }
@@ -72,29 +70,26 @@ impl Stress {
         seconds: f64,
         outcome: &mut Outcome,
     ) {
-        let (asset, contacts) = (instance.asset.clone(), load.contacts.iter());
-        let mass = asset.chunks()[chunk.0].mass;
-        let mut line = std::iter::successors(Some(chunk), |&chunk| asset.parent(chunk));
-        let support = line.find(|chunk| asset.chunks()[chunk.0].support).unwrap_or(chunk);
-        let heavy = HEAVY * asset.chunks()[support.0].mass.volume * self.material.density;
-        let is_heavy = |contact: &&Contact| contact.mass > heavy;
-        let pressing: Vec3 = contacts.clone().filter(is_heavy).map(Contact::total).sum();
-        let way = unit(pressing);
-        // A chunk that is jammed in a hole is held by friction.
-        let backing: f64 = contacts.map(|contact| contact.most_along(&-way)).sum();
-        let held =
-            RUBBLE * self.crushing_force(instance, chunk, &way) * seconds / backing.min(pressing.norm());
-        if backing > 0.0 && held < 1.0 {
-            let shares = outcome.surplus[index].iter_mut().zip(&load.contacts);
-            shares
-                .filter(|(_, contact)| is_heavy(contact))
-                .for_each(|(share, _)| *share = surplus(held, seconds));
-            outcome.events.extend(instance.crush(load.actor, chunk));
-            if asset.children(chunk).is_empty() {
-                outcome.events.extend(instance.remove(load.actor));
-            }
-            throw(instance, chunk, &mass.center.into(), &way, THROW * (1.0 - held), outcome);
+        let jam = Jam::of(&instance.asset, chunk, load, self.material.density);
+        let held = RUBBLE * self.crushing_force(instance, chunk, &jam.way) * seconds / jam.impulse;
+        if jam.impulse > 0.0 && held < 1.0 {
+            let (share, middle) = (surplus(held, seconds), instance.asset.chunks()[chunk.0].mass.center);
+            let speed = self.throwing_speed(instance, chunk, load, (1.0 - share) * jam.impulse);
+            jam.clear(instance, load, share, (index, outcome));
+            throw(instance, chunk, &middle.into(), &jam.way, speed, outcome);
         }
+    }
+
+    /// How fast the parts of a crushed chunk fly. Their energy is at most the work that went into crushing it: the
+    /// impulse that it has `taken`, times the speed that the heavier body has lost.
+    fn throwing_speed(&self, instance: &Destructible, chunk: ChunkId, load: &Load, taken: f64) -> f64 {
+        let slowing = |contact: &Contact| match contact.mass.max(load.mass) {
+            0.0 => 0.0,
+            heavier => contact.impulse() / heavier,
+        };
+        let work = taken * load.contacts.iter().map(slowing).fold(0.0, f64::max);
+        let mass = instance.asset.chunks()[chunk.0].mass.volume * self.material.density;
+        THROW.min((2.0 * work / mass).sqrt())
     }
 
     fn crushing_force(&self, instance: &Destructible, chunk: ChunkId, direction: &Vec3) -> f64 {
@@ -124,12 +119,12 @@ fn throw(
 
 impl Destructible {
     /// Breaks every bond of a support chunk.
-    fn release(&mut self, chunk: ChunkId) -> Vec<Event> {
+    pub(in crate::destruct) fn release(&mut self, chunk: ChunkId) -> Vec<Event> {
         self.sever(&self.holding(chunk).collect::<Vec<_>>())
     }
 
     /// Frees a chunk of `actor`, and breaks it into its children.
-    pub(super) fn crush(&mut self, actor: ActorId, chunk: ChunkId) -> Vec<Event> {
+    pub(in crate::destruct) fn crush(&mut self, actor: ActorId, chunk: ChunkId) -> Vec<Event> {
         let bonds = self.holding(chunk).map(Target::Bond);
         let targets = bonds.chain([Target::Chunk(chunk)]);
         let losses = targets.map(|target| (target, f32::INFINITY)).collect();

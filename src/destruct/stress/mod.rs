@@ -52,7 +52,7 @@ pub(super) struct Stress {
     /// For each chunk, its last solution, and its node in the network that was last made of it.
     motions: Vec<Screw>,
     nodes: Vec<usize>,
-    /// An actor loses its network whenever its bonds change.
+    /// An actor whose bonds have changed gets a new network once the solve that is under way has ended.
     networks: BTreeMap<ActorId, Network>,
     is_behind: bool,
 }
@@ -165,7 +165,13 @@ fn no_material() -> Error {
 
 impl Stress {
     fn forget_changed(&mut self, instance: &mut Destructible) {
-        std::mem::take(&mut instance.changed).iter().for_each(|actor| _ = self.networks.remove(actor));
+        for id in std::mem::take(&mut instance.changed) {
+            let Some(network) = self.networks.get_mut(&id) else { continue };
+            network.is_stale = true;
+            if !instance.actor(id).is_some_and(|actor| network.serves(actor)) {
+                self.networks.remove(&id);
+            }
+        }
     }
 
     /// Solves one actor and breaks its worst bonds, over and over, until it holds or comes apart.
@@ -223,7 +229,15 @@ impl Stress {
         if !has_ended {
             return None;
         }
-        for bond in &network.bonds {
+        let is_own = |bond: &BondId| {
+            instance.bond_health[bond.0] > 0.0
+                && instance.actors.owners[instance.asset.bonds()[bond.0].chunk.0] == id
+        };
+        let bonds: Vec<BondId> = network.bonds.iter().copied().filter(is_own).collect();
+        if network.is_stale {
+            self.networks.remove(&id);
+        }
+        for bond in &bonds {
             let Bond { chunk, other, .. } = instance.asset.bonds()[bond.0];
             let stretch =
                 other.map_or(Screw::default(), |other| self.motions[other.0]) - self.motions[chunk.0];
@@ -231,8 +245,8 @@ impl Stress {
             self.loads[bond.0] = self.sections[bond.0].load(&stretch, &self.material, health);
         }
         let usage = |bond: &BondId| self.loads[bond.0].usage;
-        let worst = network.bonds.iter().map(usage).fold(0.0, f64::max);
-        let failing = network.bonds.iter().copied().filter(|bond| usage(bond) > (TOGETHER * worst).max(1.0));
+        let worst = bonds.iter().map(usage).fold(0.0, f64::max);
+        let failing = bonds.iter().copied().filter(|bond| usage(bond) > (TOGETHER * worst).max(1.0));
         (worst > 1.0 && worst.is_finite()).then(|| (worst, failing.collect()))
     }
 

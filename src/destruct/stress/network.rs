@@ -52,6 +52,8 @@ pub(super) struct Network {
     /// The hardest contacts that came in the meantime.
     waiting: Option<Forces>,
     solver: Option<Solver>,
+    /// Whether bonds have changed since it was made. It then lasts only until its solve has ended.
+    pub is_stale: bool,
     /// The last frame's load and length.
     pub last: Option<(Load, f64)>,
 }
@@ -94,12 +96,19 @@ impl Network {
             forces: None,
             waiting: None,
             solver: None,
+            is_stale: false,
             last: None,
         }
     }
 
     pub fn is_settled(&self) -> bool {
-        self.solver.is_none() && self.waiting.is_none()
+        self.solver.is_none() && self.waiting.is_none() && !self.is_stale
+    }
+
+    /// Whether it is still of use for `actor`. Starting afresh at each hit, a large one would never be solved.
+    pub fn serves(&self, actor: &Actor) -> bool {
+        let is_solving = self.solver.is_some() || self.forces.is_none();
+        !self.is_stale || is_solving && actor.supports > 1 && self.mobility.is_none() == actor.is_anchored()
     }
 
     pub fn has_solved(&self, load: &Load, seconds: f64) -> bool {

@@ -4,7 +4,6 @@ use rapier3d::prelude::*;
 
 use super::wide;
 use crate::destruct::Contact;
-use crate::physics::parry_0_31::narrow;
 
 /// One manifold of one of a body's colliders.
 pub(super) struct Touch {
@@ -68,16 +67,4 @@ fn points(manifold: &ContactManifold, is_first: bool, frame: &Pose) -> Vec<([f64
             (wide(frame * place), point.data.impulse.max(0.0).into())
         })
         .collect()
-}
-
-impl Touch {
-    /// The contact in the frame of a body at `pose`.
-    pub fn seen_from(&self, pose: &Pose) -> Contact {
-        let Contact { normal, points, mass } = &self.contact;
-        let local = |&(point, impulse): &([f64; 3], f64)| {
-            (wide(pose.inverse_transform_point(narrow(&point.into()))), impulse)
-        };
-        let normal = pose.rotation.inverse() * narrow(&(*normal).into());
-        Contact::new(wide(normal), points.iter().map(local).collect(), *mass)
-    }
 }

@@ -7,24 +7,22 @@ mod sets;
 mod structure;
 
 pub use rapier3d;
-use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, Pose, RigidBodyHandle, Vector};
+use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, Pose, RigidBodyHandle, SharedShape};
 
 pub use explosion::explode;
 pub use sets::Sets;
 pub use structure::{Snapshot, Structure, StructureParams};
 
 use self::material::{body_like, check_density, collider_like};
-use super::feet::stand_ins;
-use super::parry_0_31::{compound_around, mass_properties, narrow, placed, placed_parts};
+use super::parry_0_31::{Union, mass_properties, narrow, wide};
 use crate::error::require;
 use crate::geometry::Vec3;
-use crate::{Decomposition, Error, Piece, Result};
+use crate::{Decomposition, Error, MassProperties, Piece, Result};
 
 /// One collider of all the hulls and primitives, with the solid's own mass at `density`, and the point of the mesh
 /// that is at the collider's origin.
 ///
-/// The parts come first in its compound. After them may come a foot within each round face that the body
-/// can stand on, as rapier takes contacts from only four corners of a face.
+/// Its shape is a [`Union`], so bodies cross the seams between the parts smoothly.
 ///
 /// Place the body at that point, or move the collider there to keep the mesh's frame:
 ///
@@ -45,16 +43,8 @@ use crate::{Decomposition, Error, Piece, Result};
 /// [`Error::BadArgument`](crate::Error::BadArgument) if the density is negative or not finite, or
 /// the hulls are too large or too small for `f32`.
 pub fn collider(parts: &Decomposition, density: f32) -> Result<(ColliderBuilder, [f64; 3])> {
-    check_density(density)?;
-    let origin = parts.mass_properties().center;
-    let mut shapes = placed_parts(parts, &origin.into())?;
-    for extra in stand_ins(parts.shapes(), &origin.into()) {
-        shapes.push(placed(&extra, &origin.into())?);
-    }
-    Ok((
-        ColliderBuilder::compound(shapes).mass_properties(mass_properties(&parts.mass_properties(), density)),
-        origin,
-    ))
+    let mass = parts.mass_properties();
+    weighed(Union::new(parts, mass.center)?, &mass, density)
 }
 
 /// As [`collider`], for one piece.
@@ -63,10 +53,14 @@ pub fn collider(parts: &Decomposition, density: f32) -> Result<(ColliderBuilder,
 ///
 /// As [`collider`], and if the piece has no hulls.
 pub fn piece_collider(piece: &Piece, density: f32) -> Result<(ColliderBuilder, [f64; 3])> {
-    check_density(density)?;
     let mass = piece.mass_properties();
-    let shape = compound_around(piece.hulls(), &mass.center.into())?;
-    Ok((ColliderBuilder::new(shape).mass_properties(mass_properties(&mass, density)), mass.center))
+    weighed(Union::of_hulls(piece.hulls(), mass.center)?, &mass, density)
+}
+
+fn weighed(shape: Union, mass: &MassProperties, density: f32) -> Result<(ColliderBuilder, [f64; 3])> {
+    check_density(density)?;
+    let collider = ColliderBuilder::new(SharedShape::new(shape));
+    Ok((collider.mass_properties(mass_properties(mass, density)), mass.center))
 }
 
 /// Replaces `body` by one dynamic body for each of `pieces`, and returns those in the same order.
@@ -103,8 +97,4 @@ pub fn replace_body(
     let built: Vec<_> = pieces.iter().map(build).collect::<Result<_>>()?;
     world.remove_body(body);
     Ok(built.into_iter().map(|(body, collider)| world.insert(body, collider).0).collect())
-}
-
-fn wide(vector: Vector) -> [f64; 3] {
-    vector.to_array().map(f64::from)
 }

@@ -4,74 +4,81 @@ use rapier3d::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Structure;
-use crate::Result;
-use crate::destruct::{Destructible, Event, Load, Outcome, refunds};
-use crate::physics::parry_0_31::narrow;
+use super::bodies::motion;
+use super::velocities::Velocities;
+use crate::destruct::{Contact, Event, Impact};
+use crate::physics::parry_0_31::stepping::{Motion, Scene, loads, refunded, slower};
 use crate::physics::rapier_0_36::contacts::{Touch, mass, neighbours, touches};
-use crate::physics::rapier_0_36::wide;
+
+struct LastStep<'a> {
+    world: &'a PhysicsWorld,
+    velocities: &'a Velocities,
+    /// Whether the contacts of bodies that sleep count. They are loads, but no blows.
+    counts_rest: bool,
+}
+
+impl LastStep<'_> {
+    fn body(&self, handle: Option<RigidBodyHandle>) -> Option<&RigidBody> {
+        self.world.bodies.get(handle?)
+    }
+
+    fn touches(&self, handle: Option<RigidBodyHandle>) -> impl Iterator<Item = Touch> {
+        let all = self.body(handle).into_iter().flat_map(|body| touches(self.world, body));
+        all.filter(|touch| self.counts_rest || !touch.is_asleep)
+    }
+}
+
+impl Scene for LastStep<'_> {
+    /// `None` stands for a collider with no body.
+    type Body = Option<RigidBodyHandle>;
+
+    fn motion(&self, handle: Self::Body) -> Option<(Motion, Vector)> {
+        self.body(handle).map(|body| (motion(body), self.world.gravity * body.gravity_scale()))
+    }
+
+    fn contacts(&self, handle: Self::Body) -> (f64, Vec<(Self::Body, Contact)>) {
+        (mass(self.body(handle)), self.touches(handle).map(|touch| (touch.other, touch.contact)).collect())
+    }
+
+    fn change(&self, handle: Self::Body) -> Option<Vector> {
+        self.velocities.change(self.world, handle?)
+    }
+}
 
 impl Structure {
-    /// Has `judge` put the actors under their loads, and carries its outcome out. Only the contacts that
-    /// `counts` picks are loads, and only on the bodies that `is_loaded` picks.
-    pub(super) fn answer(
-        &mut self,
-        world: &mut PhysicsWorld,
-        is_loaded: impl Fn(&RigidBody) -> bool,
-        counts: impl Fn(&Touch) -> bool,
-        judge: impl FnOnce(&mut Destructible, &[Load]) -> Result<Outcome>,
-    ) -> Vec<Event> {
-        let touches = |world: &PhysicsWorld, body: &RigidBody| -> Vec<Touch> {
-            touches(world, body).into_iter().filter(&counts).collect()
+    /// Turns the last step's contacts into damage by `impact`, or else into stress, and carries the outcome out.
+    pub(super) fn answer(&mut self, world: &mut PhysicsWorld, impact: Option<&Impact>) -> Vec<Event> {
+        let scene = LastStep { world, velocities: &self.velocities, counts_rest: impact.is_none() };
+        let (instance, seconds) = (&mut self.destructible, world.integration_parameters.dt);
+        let actors = self.bodies.iter().map(|(actor, body)| (*actor, Some(*body)));
+        let (bodies, loads) = loads(&scene, actors, impact.is_some() || instance.is_settled());
+        let outcome = match impact {
+            Some(impact) => instance.absorb(&loads, impact),
+            None => instance.bear(&loads, seconds.into()),
         };
-        let (mut loads, mut touched, mut near) = (Vec::new(), Vec::new(), Vec::new());
-        for (&actor, &handle) in &self.bodies {
-            let Some(body) = world.bodies.get(handle).filter(|body| is_loaded(body)) else { continue };
-            near.extend(neighbours(world, body));
-            let (own, local) = (touches(world, body), |way: Vector| wide(body.rotation().inverse() * way));
-            let contacts = own.iter().map(|touch| touch.seen_from(body.position())).collect();
-            let load = Load::new(actor, local(world.gravity * body.gravity_scale()));
-            let load = load.spin(local(body.angvel())).contacts(contacts);
-            // A body that rapier has lost to an overflow must not keep the others from breaking.
-            if load.is_sound() {
-                loads.push(load);
-                touched.push((Some(handle), own));
-            }
-        }
-        let Ok(mut outcome) = judge(&mut self.destructible, &loads) else { return Vec::new() };
+        let Ok(mut outcome) = outcome else { return Vec::new() };
 
-        let mut refunded = FxHashSet::default();
-        for ((_, own), shares) in touched.iter().zip(&mut outcome.surplus) {
-            for (touch, share) in own.iter().zip(shares).filter(|(_, share)| **share > 0.0) {
-                match touch.is_spent {
-                    true => *share = 0.0,
-                    false => _ = refunded.insert(touch.own),
+        let (mut spent, mut near) = (FxHashSet::default(), Vec::new());
+        for (&body, shares) in bodies.iter().zip(&mut outcome.surplus) {
+            near.extend(scene.body(body).into_iter().flat_map(|body| neighbours(world, body)));
+            if shares.iter().any(|share| *share > 0.0) {
+                for (touch, share) in scene.touches(body).zip(shares).filter(|(_, share)| **share > 0.0) {
+                    match touch.is_spent {
+                        true => *share = 0.0,
+                        false => _ = spent.insert(touch.own),
+                    }
                 }
             }
         }
-        let describe = |handle: Option<RigidBodyHandle>| {
-            let body = handle.and_then(|handle| world.bodies.get(handle));
-            let own = body.into_iter().flat_map(|body| touches(world, body));
-            (mass(body), own.map(|touch| (touch.other, touch.contact)).collect())
-        };
-        let surplus = touched.iter().zip(&outcome.surplus).map(|((body, _), shares)| (*body, &shares[..]));
-        let change = |handle: Option<RigidBodyHandle>| self.velocities.change(world, handle?).map(wide);
-        for (handle, point, impulse) in refunds(surplus, describe, change) {
+        for (handle, point, impulse) in refunded(&scene, [(&bodies[..], &outcome)]) {
             if let Some(body) = handle.and_then(|handle| world.bodies.get_mut(handle)) {
                 let spin = body.angvel();
-                body.apply_impulse_at_point(narrow(&impulse.into()), narrow(&point.into()), true);
-                // A refund undoes a blow, so it may slow a spin but never adds to one.
-                if body.angvel().length() > spin.length() {
-                    body.set_angvel(spin, true);
-                }
+                body.apply_impulse_at_point(impulse, point, true);
+                body.set_angvel(slower(spin, body.angvel()), true);
             }
         }
-        self.replay(world, &outcome.events);
-        self.renew(world, &refunded);
-        for (actor, gain) in outcome.thrown {
-            if let Some(body) = self.body(actor).and_then(|body| world.bodies.get_mut(body)) {
-                body.set_linvel(body.linvel() + *body.rotation() * narrow(&gain.into()), true);
-            }
-        }
+        self.replay(world, &outcome.events, &outcome.thrown);
+        self.renew(world, &spent);
         self.velocities.note(world, near.into_iter().chain(self.bodies.values().copied()));
         outcome.events
     }

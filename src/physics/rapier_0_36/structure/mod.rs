@@ -167,7 +167,7 @@ impl Structure {
             let local = damage.mapped(|point| wide(pose.inverse_transform_point(narrow(&point.into()))));
             events.extend(self.destructible.damage(actor, &local));
         }
-        self.replay(world, &events);
+        self.replay(world, &events, &[]);
         self.tidy(world, events, 0.0)
     }
 
@@ -179,7 +179,7 @@ impl Structure {
     pub fn break_bonds(&mut self, world: &mut PhysicsWorld, bonds: &[BondId]) -> Result<Vec<Event>> {
         self.destructible.check_bonds(bonds)?;
         let (earlier, events) = (self.tidy(world, Vec::new(), 0.0), self.destructible.break_bonds(bonds)?);
-        self.replay(world, &events);
+        self.replay(world, &events, &[]);
         Ok(self.tidy(world, [earlier, events].concat(), 0.0))
     }
 
@@ -188,17 +188,9 @@ impl Structure {
     /// The debris ages. If the instance has a material, it bears its weight, its spin and its contacts, and
     /// a body that breaks it gets back the impulse that it could not take.
     pub fn step(&mut self, world: &mut PhysicsWorld) -> Vec<Event> {
-        let (seconds, is_settled) = (world.integration_parameters.dt, self.destructible.is_settled());
-        let mut events = Vec::new();
-        if self.destructible.material().is_some() && seconds > 0.0 {
-            let is_loaded = |body: &RigidBody| !(is_settled && body.is_dynamic() && body.is_sleeping());
-            events = self.answer(
-                world,
-                is_loaded,
-                |_| true,
-                |instance, loads| instance.bear(loads, seconds.into()),
-            );
-        }
+        let seconds = world.integration_parameters.dt;
+        let is_loaded = self.destructible.material().is_some() && seconds > 0.0;
+        let events = if is_loaded { self.answer(world, None) } else { Vec::new() };
         self.tidy(world, events, seconds)
     }
 
@@ -207,32 +199,23 @@ impl Structure {
     /// A body that knocks something off gets back what it gave beyond the breaking impulse. A body at rest
     /// presses with its weight times the step's length, so the threshold of `impact` should be above that.
     pub fn absorb_contacts(&mut self, world: &mut PhysicsWorld, impact: &Impact) -> Vec<Event> {
-        let events = self.answer(
-            world,
-            |_| true,
-            |touch| !touch.is_asleep,
-            |instance, loads| instance.absorb(loads, impact),
-        );
+        let events = self.answer(world, Some(impact));
         self.tidy(world, events, 0.0)
     }
 
     /// Takes an actor and its body out.
     pub fn remove(&mut self, world: &mut PhysicsWorld, actor: ActorId) -> Vec<Event> {
-        let shown = self.destructible.actor(actor).into_iter().flat_map(|actor| actor.chunks());
-        shown.for_each(|chunk| _ = self.colliders.remove(&chunk));
-        self.bodies.remove(&actor).and_then(|body| world.remove_body(body));
-        self.destructible.remove(actor)
+        let events = self.destructible.remove(actor);
+        self.replay(world, &events, &[]);
+        events
     }
 
     /// Removes the actors whose bodies the caller has removed, and the debris that has to go after `seconds`.
     fn tidy(&mut self, world: &mut PhysicsWorld, mut events: Vec<Event>, seconds: f32) -> Vec<Event> {
         let lost = self.bodies.iter().filter(|(_, body)| !world.bodies.contains(**body));
-        for actor in lost.map(|(actor, _)| *actor).collect::<Vec<_>>() {
-            events.extend(self.remove(world, actor));
-        }
-        for actor in self.debris.expired(&self.destructible, seconds) {
-            events.extend(self.remove(world, actor));
-        }
+        let cleared = self.debris.clear(&mut self.destructible, lost.map(|(actor, _)| *actor), seconds);
+        self.replay(world, &cleared, &[]);
+        events.extend(cleared);
         events
     }
 }

@@ -3,63 +3,69 @@
 //! parry works in `f32`, so every shape is moved to lie around zero. The point of the mesh that
 //! went there is returned with it.
 
+/// The methods of `Shape` that a wrapper answers as its `plain()` shape does.
+macro_rules! as_plain {
+    () => {
+        fn compute_local_aabb(&self) -> Aabb {
+            self.plain().compute_local_aabb()
+        }
+
+        fn compute_aabb(&self, pose: &Pose) -> Aabb {
+            self.plain().compute_aabb(pose)
+        }
+
+        fn compute_local_bounding_sphere(&self) -> BoundingSphere {
+            self.plain().compute_local_bounding_sphere()
+        }
+
+        fn mass_properties(&self, density: f32) -> MassProperties {
+            self.plain().mass_properties(density)
+        }
+
+        fn ccd_thickness(&self) -> f32 {
+            self.plain().ccd_thickness()
+        }
+
+        fn ccd_angular_thickness(&self) -> f32 {
+            self.plain().ccd_angular_thickness()
+        }
+
+        /// Any other type would promise that a downcast to it succeeds.
+        fn shape_type(&self) -> ShapeType {
+            ShapeType::Custom
+        }
+    };
+}
+
+mod convex;
+mod seams;
+mod small;
+#[doc(hidden)]
+pub mod stepping;
+mod union;
+mod visit;
+
 pub use parry3d;
 use parry3d::mass_properties::MassProperties;
-use parry3d::math::{Matrix, Pose, Rotation, Vector};
+use parry3d::math::{Rotation, Vector};
 use parry3d::shape::{ConvexPolyhedron, SharedShape};
+pub use union::Union;
 
-use crate::error::require;
 use crate::geometry::{Bounds, EPSILON, Vec3};
-use crate::{Decomposition, Error, Hull, Primitive, Result, ShapeKind};
+use crate::{Decomposition, Error, Hull, Result};
 
 /// The sizes whose squares `f32` can hold.
 const SIZES: std::ops::Range<f64> = 1e-15..1e15;
 
 /// One compound shape of all the hulls and primitives, and the point of the mesh that is at its origin: the
-/// centre of mass.
+/// centre of mass. It suits queries. For a collider, a [`Union`] has better contacts.
 ///
 /// # Errors
 ///
 /// [`Error::BadArgument`] if the hulls are too large or too small for `f32`.
 pub fn compound(parts: &Decomposition) -> Result<(SharedShape, [f64; 3])> {
     let origin = parts.mass_properties().center;
-    Ok((SharedShape::compound(placed_parts(parts, &origin.into())?), origin))
-}
-
-pub(super) fn placed_parts(parts: &Decomposition, origin: &Vec3) -> Result<Vec<(Pose, SharedShape)>> {
-    require(!parts.hulls().is_empty(), "hulls", "there are none")?;
-    let place = |(hull, primitive): (&Hull, Option<Primitive>)| {
-        primitive.map_or_else(|| placed(hull, origin), |shape| placed_primitive(&shape, origin))
-    };
-    parts.shapes().iter().map(place).collect()
-}
-
-fn placed_primitive(shape: &Primitive, origin: &Vec3) -> Result<(Pose, SharedShape)> {
-    let size = shape.diameter();
-    let problem = format!("a {} of size {size:e} cannot be held in f32", shape.kind);
-    require(SIZES.contains(&size), "hull", &problem)?;
-    let [x, y, z] = narrow(&shape.size).to_array();
-    // parry's round shapes run along y.
-    let (native, order) = match shape.kind {
-        ShapeKind::Box => (SharedShape::cuboid(x, y, z), [0, 1, 2]),
-        ShapeKind::Sphere => (SharedShape::ball(x), [0, 1, 2]),
-        ShapeKind::Capsule => (SharedShape::capsule_y(z, x), [1, 2, 0]),
-        _ => (SharedShape::cylinder(z, x), [1, 2, 0]),
-    };
-    let [x, y, z] = order.map(|axis| narrow(&shape.axis(axis)));
-    let rotation = Rotation::from_mat3(&Matrix::from_cols(x, y, z)).normalize();
-    Ok((Pose::from_parts(narrow(&(shape.centre - origin)), rotation), native))
-}
-
-#[cfg(feature = "rapier-0_36")]
-pub(super) fn compound_around(hulls: &[Hull], origin: &Vec3) -> Result<SharedShape> {
-    require(!hulls.is_empty(), "hulls", "there are none")?;
-    Ok(SharedShape::compound(hulls.iter().map(|hull| placed(hull, origin)).collect::<Result<_>>()?))
-}
-
-pub(super) fn placed(hull: &Hull, origin: &Vec3) -> Result<(Pose, SharedShape)> {
-    let (shape, centre) = polyhedron(hull)?;
-    Ok((Pose::from_translation(narrow(&(Vec3::from(centre) - origin))), SharedShape::new(shape)))
+    Ok((SharedShape::new(Union::new(parts, origin)?.compound().clone()), origin))
 }
 
 /// One hull as a polyhedron, and the point of the mesh that is at its origin.
@@ -99,4 +105,8 @@ pub fn mass_properties(mass: &crate::MassProperties, density: f32) -> MassProper
 
 pub(super) fn narrow(vector: &Vec3) -> Vector {
     Vector::new(vector.x as f32, vector.y as f32, vector.z as f32)
+}
+
+pub(super) fn wide(vector: Vector) -> [f64; 3] {
+    vector.to_array().map(f64::from)
 }
