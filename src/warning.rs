@@ -42,6 +42,8 @@ pub enum Warning {
         /// Its index.
         mate: usize,
     },
+    /// To keep within the caps, a hull stands over a large flat face or a plane that the mesh rests on.
+    ContactLost,
     /// A format lacks a kind of primitive, so it gets a polyhedron around each, which may reach beyond the error.
     #[non_exhaustive]
     PrimitiveAsHull {
@@ -74,6 +76,10 @@ impl fmt::Display for Warning {
             Self::IdleRegion { region } => {
                 write!(formatter, "region {region} touches nothing; are its units and frame the mesh's?")
             }
+            Self::ContactLost => write!(
+                formatter,
+                "to keep within the caps, a hull stands over a flat face or a resting plane; allow more hulls or vertices"
+            ),
             Self::IdleMate { mate } => {
                 write!(formatter, "mate {mate} touches nothing; are its units and frame the mesh's?")
             }

@@ -47,7 +47,7 @@ export interface Options {
   /** The kinds of part that are allowed. The default is `hull`. */
   shapes?: ReadonlyArray<"hull" | "box" | "sphere" | "capsule" | "cylinder">;
   /** Applies that engine's caps on a hull, and its names in the files that are written. */
-  engine?: "physx" | "unity" | "jolt" | "mujoco" | "unreal" | "godot";
+  engine?: "physx" | "unity" | "jolt" | "mujoco" | "unreal" | "godot" | "box3d";
   /** Meshes in the same frame that no hull may enter. */
   clear?: ReadonlyArray<MeshLike>;
   /** Boxes in which a finer tolerance holds. */

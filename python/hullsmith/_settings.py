@@ -50,7 +50,7 @@ class Settings(CommonSettings, total=False):
     """The most that a hull may reach from its centre of mass, over the least. It is at least 10."""
     shapes: Sequence[Literal["hull", "box", "sphere", "capsule", "cylinder"]] | None
     """The kinds of part that are allowed. The default is `hull`."""
-    engine: Literal["physx", "unity", "jolt", "mujoco", "unreal", "godot"] | None
+    engine: Literal["physx", "unity", "jolt", "mujoco", "unreal", "godot", "box3d"] | None
     """Applies that engine's caps on a hull, and its names in the files that are written."""
     clear: Sequence[MeshLike] | None
     """Meshes in the same frame that no hull may enter."""

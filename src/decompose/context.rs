@@ -4,10 +4,11 @@ use super::contact::Contact;
 use super::fit::Tolerance;
 use super::params::{Length, Params, Region};
 use super::tuning::Plan;
+use super::tuning::contact::LIFT;
 use super::tuning::finish::CORNER_ALLOWANCE;
 use crate::Control;
 use crate::geometry::{Frame, HalfSpace, Vec3};
-use crate::hull::HullLimits;
+use crate::hull::{Cloud, Hull, HullLimits};
 use crate::solid::Inside;
 use crate::solid::{SHEET_THICKNESS, Scope, Solid};
 
@@ -71,7 +72,7 @@ impl<'a> Context<'a> {
             fewest_vertices: params.fewest_vertices,
             contact: None,
             control,
-            plan: if params.reach.is_some() { plan.for_reach() } else { plan },
+            plan,
             limits: params.hull_limits(),
             alpha: params.alpha,
             beta: params.beta,
@@ -88,14 +89,28 @@ impl<'a> Context<'a> {
         Self { contact, tolerance: Tolerance { flat_faces, ..self.tolerance.clone() }, ..self.clone() }
     }
 
+    /// Whether these hulls, which have no margin, rest where the solid does and stay off its flat faces.
+    pub fn keep_contact(&self, hulls: &[Hull]) -> bool {
+        let keeps = |contact: &Contact, cloud: Cloud| {
+            contact.resting_planes.iter().all(|plane| plane.height(&cloud.support(&plane.normal).1) <= LIFT)
+                && self.tolerance.faces_entered(&[&cloud], &[]).next().is_none()
+        };
+        self.contact.is_none_or(|contact| hulls.iter().all(|hull| keeps(contact, Cloud::new(&hull.points()))))
+    }
+
     /// The farthest that the margin moves any point of a hull.
     pub fn growth(&self) -> f64 {
         (1.0 + CORNER_ALLOWANCE) * self.margin
     }
 
-    /// Whether a search ends by dissolving. That leaves hulls which no plane parts.
-    pub fn dissolves(&self) -> bool {
-        !self.disjoint && !self.plan.passes.is_empty()
+    /// Whether a search ends by relaxing. That leaves hulls which no plane parts.
+    pub fn relaxes(&self) -> bool {
+        !self.disjoint && self.plan.steps > 0
+    }
+
+    /// No hull strays as far as this tolerance, so something else stands in the way of one that does not fit.
+    pub fn is_boundless(&self) -> bool {
+        self.tolerance.finest() > 8.0 * (1.0 + self.margin)
     }
 
     pub fn is_surface(&self) -> bool {

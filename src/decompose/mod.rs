@@ -1,12 +1,11 @@
 //! Approximate convex decomposition.
 //!
-//! The solid is cut until every fragment's hull fits, hulls are merged and dissolved while they still
-//! fit, and each is then simplified outward and checked against the triangles. No result depends on
-//! the order in which threads finish.
+//! The solid is cut until every fragment's hull fits, and hulls are merged while they still fit. Some are
+//! then removed by relaxing their neighbours. Each is simplified outward and checked against the triangles.
+//! No result depends on the order in which threads finish.
 
 mod contact;
 mod context;
-mod dissolve;
 mod failure;
 mod finish;
 mod fit;
@@ -17,11 +16,11 @@ mod partition;
 mod piece_hulls;
 mod pipeline;
 mod primitives;
+mod relax;
 mod result;
 mod split;
 #[cfg(feature = "serde")]
 mod stored;
-mod surface;
 mod tuning;
 
 pub use params::{Effort, Engine, Length, Method, Params, Region, Unit};
@@ -95,7 +94,7 @@ fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition>
     control.reach(0.1)?;
 
     let mut context = Context::new(params, &solid, &frame, control);
-    let mates = mates(&params.mates, &solid, &frame)?;
+    let mates = mates(&params.mates, &solid, &frame, context.tolerance.general)?;
     let (moments, reach) = rayon::join(
         || solid.moments(context.sheet_thickness.max(context.backing)),
         || params.reach.map(|radius| Reach::new(&solid, radius.share_of(diagonal))),
@@ -118,6 +117,8 @@ fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition>
     };
     let error = (excess - context.margin).max(0.0);
     let within_tolerance = error <= tolerance && (fit.within_tolerance || error <= params.finest(diagonal));
+    // A result that misses the tolerance already says that a cap has won.
+    let loses_contact = within_tolerance && context.margin == 0.0 && !context.keep_contact(&fit.hulls);
     let mut hulls = fit.into_hulls();
     hulls.sort_by_cached_key(|hull| std::cmp::Reverse(hull.volume().to_bits()));
     let (hulls, primitives) =
@@ -143,5 +144,6 @@ fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition>
         hulls,
         primitives,
         sources: mesh.sources.and(params.mates.iter().map(|mate| &mate.sources)),
+        loses_contact,
     })
 }

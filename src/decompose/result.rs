@@ -10,7 +10,7 @@ use crate::{Hull, MassProperties, Method, Primitive, Warning};
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Decomposition {
-    pub(crate) version: Version<2>,
+    pub(crate) version: Version<3>,
     pub(crate) tolerance: f64,
     pub(crate) error: f64,
     pub(crate) within_tolerance: bool,
@@ -28,6 +28,8 @@ pub struct Decomposition {
     pub(crate) primitives: Vec<Option<Primitive>>,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) sources: crate::sources::Sources,
+    /// Whether a cap has won over the promises of contact.
+    pub(crate) loses_contact: bool,
 }
 
 impl Decomposition {
@@ -85,10 +87,11 @@ impl Decomposition {
         self.reach
     }
 
-    /// Likely mistakes in the settings.
+    /// Likely mistakes in the settings, and promises that a cap has won over.
     pub fn warnings(&self) -> Vec<Warning> {
         let regions = self.idle_regions.iter().map(|&region| Warning::IdleRegion { region });
-        regions.chain(self.idle_mates.iter().map(|&mate| Warning::IdleMate { mate })).collect()
+        let mates = self.idle_mates.iter().map(|&mate| Warning::IdleMate { mate });
+        regions.chain(mates).chain(self.loses_contact.then_some(Warning::ContactLost)).collect()
     }
 
     /// What the hulls stand for.

@@ -1,6 +1,6 @@
-//! Reads stored settings and results of either version.
+//! Reads stored settings and results of any version.
 //!
-//! Formats that name no fields cannot tell that one is missing. So what version 2 added comes last, and is
+//! Formats that name no fields cannot tell that one is missing. So what a version added comes last, and is
 //! read only if the version says that it is there.
 
 use serde::de::Error;
@@ -12,7 +12,7 @@ use crate::version::Version;
 /// The fields must be listed in the struct's order. Where they are named, those that are not `required` may be
 /// missing, and keep their value in `blank`. Unknown ones are refused, unless there is a name for `others`.
 macro_rules! deserialize {
-    ($type:ident, blank: $blank:expr, version_1: [$($old:ident),*], version_2: [$($new:ident),*],
+    ($type:ident, blank: $blank:expr, version: $current:literal, $(since $since:literal: [$($field:ident),*],)*
         required: $required:expr, completed: $completed:expr $(, others: $others:ident)?) => {
         impl<'de> serde::Deserialize<'de> for $type {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -22,7 +22,7 @@ macro_rules! deserialize {
                 #[derive(serde::Deserialize)]
                 #[serde(field_identifier)]
                 #[allow(non_camel_case_types, reason = "each is named as its field")]
-                enum Field { version, $($old,)* $($new,)* $(#[serde(other)] $others)? }
+                enum Field { version, $($($field,)*)* $(#[serde(other)] $others)? }
 
                 struct AnyVersion;
 
@@ -37,9 +37,8 @@ macro_rules! deserialize {
                         let (mut value, mut missing): ($type, Vec<&str>) = ($blank, $required.into());
                         while let Some(field) = fields.next_key()? {
                             let name = match field {
-                                Field::version => { fields.next_value::<Version<2>>()?; "version" }
-                                $(Field::$old => { value.$old = fields.next_value()?; stringify!($old) })*
-                                $(Field::$new => { value.$new = fields.next_value()?; stringify!($new) })*
+                                Field::version => { fields.next_value::<Version<$current>>()?; "version" }
+                                $($(Field::$field => { value.$field = fields.next_value()?; stringify!($field) })*)*
                                 $(Field::$others => { fields.next_value::<serde::de::IgnoredAny>()?; "" })?
                             };
                             missing.retain(|other| *other != name);
@@ -52,16 +51,15 @@ macro_rules! deserialize {
 
                     fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<$type, A::Error> {
                         let (mut value, number): ($type, u32) = ($blank, next_field(&mut fields)?);
-                        Version::<2>::try_from(number).map_err(Error::custom)?;
-                        $(value.$old = next_field(&mut fields)?;)*
-                        if number >= 2 {
-                            $(value.$new = next_field(&mut fields)?;)*
-                        }
+                        Version::<$current>::try_from(number).map_err(Error::custom)?;
+                        $(if number >= $since {
+                            $(value.$field = next_field(&mut fields)?;)*
+                        })*
                         $completed(value)
                     }
                 }
 
-                let names = &["version", $(stringify!($old),)* $(stringify!($new),)*];
+                let names = &["version", $($(stringify!($field),)*)*];
                 deserializer.deserialize_struct(stringify!($type), names, AnyVersion)
             }
         }
@@ -72,8 +70,10 @@ pub(super) use deserialize;
 deserialize! {
     Decomposition,
     blank: no_hulls(),
-    version_1: [tolerance, error, within_tolerance, margin, sheet_thickness, method, thickness, mass, hulls],
-    version_2: [reach, idle_regions, idle_mates, primitives],
+    version: 3,
+    since 1: [tolerance, error, within_tolerance, margin, sheet_thickness, method, thickness, mass, hulls],
+    since 2: [reach, idle_regions, idle_mates, primitives],
+    since 3: [loses_contact],
     required: ["version", "tolerance", "error", "within_tolerance", "margin", "sheet_thickness", "mass", "hulls"],
     completed: with_an_entry_for_each_hull,
     others: unknown
@@ -104,5 +104,6 @@ fn no_hulls() -> Decomposition {
         idle_mates: Vec::new(),
         primitives: Vec::new(),
         sources: Default::default(),
+        loses_contact: false,
     }
 }

@@ -23,7 +23,7 @@ pub(crate) use nearest::nearest_above;
 pub(crate) use plane::{HalfSpace, Side};
 pub(crate) use polygon::{Corner, clip_polygon, clip_to_all, ring_area_vector, split_polygon};
 pub(crate) use random::{random_direction, random_in, random_index, shuffle};
-pub(crate) use separation::{Separation, separation};
+pub(crate) use separation::{Padded, Separation, separation};
 pub(crate) use sets::DisjointSets;
 pub(crate) use triangle::{
     area_vector, corners, segment_crosses, segment_distance, to_triangle, triangle_distance, upward_crossing,

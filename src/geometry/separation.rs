@@ -6,6 +6,28 @@ use super::{HalfSpace, Vec3, area_vector, argmax, to_triangle, unit};
 /// Shapes that this many steps do not separate are as good as touching.
 const STEPS: usize = 32;
 
+/// The convex hull of a ball around each corner of a triangle.
+#[derive(Clone, Copy)]
+pub(crate) struct Padded {
+    pub corners: [Vec3; 3],
+    pub radii: [f64; 3],
+}
+
+impl From<[Vec3; 3]> for Padded {
+    fn from(corners: [Vec3; 3]) -> Self {
+        Self { corners, radii: [0.0; 3] }
+    }
+}
+
+impl Padded {
+    /// The farthest point along the unit vector `way`.
+    #[inline]
+    pub fn support(&self, way: &Vec3) -> Vec3 {
+        let farthest = argmax(0..3, |&at| way.dot(&self.corners[at]) + self.radii[at]).unwrap_or(0);
+        self.corners[farthest] + way * self.radii[farthest]
+    }
+}
+
 /// A half-space that just holds the convex set, and how far beyond it the triangle lies.
 pub(crate) struct Separation {
     pub plane: HalfSpace,
@@ -17,21 +39,21 @@ pub(crate) struct Separation {
 pub(crate) fn separation(
     support: impl Fn(&Vec3) -> Vec3,
     start: &Vec3,
-    triangle: &[Vec3; 3],
+    triangle: &Padded,
     overlap: f64,
 ) -> Option<Separation> {
     // Also the difference of the two shapes' nearest points along `normal`.
     let across = |normal: Vec3| {
         let own = support(&normal);
-        let theirs = argmax(triangle, |corner| -normal.dot(corner)).unwrap_or(&triangle[0]);
+        let theirs = triangle.support(&-normal);
         (
             Separation { plane: HalfSpace::through(&own, normal), gap: normal.dot(&(theirs - own)) },
             theirs - own,
         )
     };
     // Where the shapes touch, only the triangle's own plane parts them.
-    let facing = unit(area_vector(triangle));
-    let firsts = [facing, -facing, unit(to_triangle(start, triangle))]
+    let facing = unit(area_vector(&triangle.corners));
+    let firsts = [facing, -facing, unit(to_triangle(start, &triangle.corners))]
         .into_iter()
         .filter(|normal| *normal != Vec3::zeros());
     let (mut best, difference) = argmax(firsts.map(across), |(found, _)| found.gap)?;
@@ -68,7 +90,7 @@ mod tests {
         for _ in 0..2000 {
             let triangle = [(); 3].map(|()| Vec3::from_fn(|_, _| 5.0 * rng.f64() - 2.0));
             let clearance = to_triangle(&Vec3::zeros(), &triangle).norm() - 1.0;
-            match separation(|direction| *direction, &Vec3::new(0.3, 0.2, 0.0), &triangle, 0.0) {
+            match separation(|direction| *direction, &Vec3::new(0.3, 0.2, 0.0), &triangle.into(), 0.0) {
                 Some(Separation { plane, gap }) => {
                     assert!(gap <= clearance + 1e-12 && (plane.offset - 1.0).abs() < 1e-12);
                     assert!(triangle.iter().all(|corner| plane.height(corner) >= gap - 1e-12));

@@ -16,6 +16,13 @@ pub(crate) struct Overhang {
     other_face: usize,
 }
 
+impl Overhang {
+    /// Whether the face beyond the sharp edge has gone, so that the point must be sought again.
+    pub fn is_stale(&self, polytope: &Polytope) -> bool {
+        !polytope.faces[self.other_face].alive
+    }
+}
+
 pub(crate) fn overhang(polytope: &Polytope, face: usize, clouds: &[&Cloud]) -> Overhang {
     let own = &polytope.faces[face];
     let mut best = Overhang { point: Vec3::zeros(), height: f64::MIN, other_face: face };

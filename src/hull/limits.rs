@@ -19,11 +19,19 @@ pub(crate) struct HullLimits {
     pub face_vertices: usize,
     /// The most that a hull may reach from its centre of mass, over the least. Only `allow` looks at it.
     pub aspect: f64,
+    /// Whether to collapse edges even where the vertices are many.
+    pub collapses: bool,
 }
 
 impl HullLimits {
     pub fn of_vertices(vertices: usize) -> Self {
-        Self { vertices, polygons: usize::MAX, face_vertices: usize::MAX, aspect: f64::INFINITY }
+        Self {
+            vertices,
+            polygons: usize::MAX,
+            face_vertices: usize::MAX,
+            aspect: f64::INFINITY,
+            collapses: false,
+        }
     }
 
     /// Whether the limits are so low that they, more than the shape, decide how large a hull can be.
@@ -38,7 +46,7 @@ impl HullLimits {
 
     /// Whether the vertices are few, and nothing else is in the way.
     pub fn are_met_by_collapsing(&self) -> bool {
-        self.vertices < FEW_VERTICES
+        (self.collapses || self.vertices < FEW_VERTICES)
             && self.allow_triangles()
             && self.face_vertices >= ROUND_ENOUGH.min(self.vertices)
     }
@@ -65,7 +73,9 @@ impl HullLimits {
             && let Some(hull) = self.collapsed(points, planes, &harm)
         {
             // With vertices enough for a round shape, lifting may spread them more evenly.
-            let lifted = (self.vertices >= ROUND_ENOUGH).then(|| self.lifted(points, planes)).flatten();
+            let lifted = (self.vertices >= ROUND_ENOUGH && !self.collapses)
+                .then(|| self.lifted(points, planes))
+                .flatten();
             let worst = |hull: &Hull| hull.points().iter().map(&harm).fold(0.0, f64::max);
             return argmax([hull].into_iter().chain(lifted), |hull| -worst(hull));
         }

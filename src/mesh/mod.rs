@@ -20,7 +20,7 @@ mod weld;
 
 pub use attributes::Attribute;
 pub(crate) use attributes::Channel;
-pub(crate) use edges::{EdgeUse, edge_uses, indices_close, loops, open_edges, ring_edges, unmatched};
+pub(crate) use edges::{edge_uses, indices_close, loops, open_edges, ring_edges, unmatched};
 pub use info::MeshInfo;
 pub(crate) use orient::{canonical, one_side_if_closed, orient};
 pub(crate) use sample::Sample;

@@ -13,22 +13,35 @@ pub(crate) struct Sample {
 }
 
 impl Surface {
+    /// For each triangle, the area of those up to it.
+    pub fn running_areas(&self) -> Vec<f64> {
+        let add = |sum: &mut f64, corners| {
+            *sum += area_vector(&corners).norm();
+            Some(*sum)
+        };
+        self.iter().scan(0.0, add).collect()
+    }
+
     /// `count` points, one from each equal share of the area.
     pub fn sample(&self, count: usize, rng: &mut Rng) -> Vec<Sample> {
-        let areas: Vec<f64> = self.iter().map(|corners| area_vector(&corners).norm()).collect();
-        let step = areas.iter().sum::<f64>() / count as f64;
-        let (mut samples, mut passed, mut next) = (Vec::with_capacity(2 * count), 0.0, step * rng.f64());
-        for (triangle, area) in areas.into_iter().enumerate() {
-            passed += area;
-            while next < passed && samples.len() < count {
-                let corners @ [a, b, c] = self.corners(triangle);
-                let (u, v) = (rng.f64().sqrt(), rng.f64());
-                samples
-                    .push(Sample { point: a.lerp(&b.lerp(&c, v), u), normal: unit(area_vector(&corners)) });
-                next = step * (samples.len() as f64 + rng.f64());
+        self.samples(&self.running_areas(), count, rng).collect()
+    }
+
+    /// The same, given the [`running_areas`](Self::running_areas).
+    pub fn samples(&self, areas: &[f64], count: usize, rng: &mut Rng) -> impl Iterator<Item = Sample> {
+        let step = areas.last().map_or(0.0, |total| total / count as f64);
+        let (mut triangle, mut drawn) = (0, None);
+        (0..if step > 0.0 { count } else { 0 }).map(move |index| {
+            let bits = rng.u64(..);
+            let [along, u, v] =
+                [0, 21, 42].map(|shift| f64::from((bits >> shift) as u32 & 0x1f_ffff) / 2_097_152.0);
+            while areas[triangle] <= step * (index as f64 + along) && triangle + 1 < areas.len() {
+                (triangle, drawn) = (triangle + 1, None);
             }
-        }
-        samples
+            let corners @ [a, b, c] = self.corners(triangle);
+            let normal = *drawn.get_or_insert_with(|| unit(area_vector(&corners)));
+            Sample { point: a + (b - a) * u.min(v) + (c - a) * (1.0 - u.max(v)), normal }
+        })
     }
 }
 

@@ -137,7 +137,7 @@ values! {
     Unit: Kind::Word(&["mm", "cm", "m", "in"]), own, Self::to_string;
     Method: Kind::Word(&["solid", "surface"]), own, lower_case;
     Effort: Kind::Word(&["fast", "default", "best"]), own, lower_case;
-    Engine: Kind::Word(&["physx", "unity", "jolt", "mujoco", "unreal", "godot"]), own, lower_case;
+    Engine: Kind::Word(&["physx", "unity", "jolt", "mujoco", "unreal", "godot", "box3d"]), own, lower_case;
     // The kinds are one value, so that a robot's link can replace them.
     Vec<ShapeKind>: Kind::Words(&["hull", "box", "sphere", "capsule", "cylinder"]),
         |text: &str| text.split(',').map(own).collect(), |kinds: &Self| joined(kinds);

@@ -14,7 +14,6 @@ mod flood;
 mod islands;
 mod mass;
 mod nearness;
-mod neighbours;
 mod offset;
 mod peaks;
 mod reach;

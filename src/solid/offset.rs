@@ -4,6 +4,12 @@ use super::Solid;
 use crate::geometry::{Vec3, to_triangle};
 
 impl Solid {
+    /// From the nearest point of the triangles to `point`.
+    pub fn offset_from_surface(&self, point: &Vec3) -> Vec3 {
+        let nearest = self.tree.nearest(point, Some(self.field.hint(point)));
+        -to_triangle(point, &self.tree.surface.corners(nearest.triangle))
+    }
+
     /// From about the nearest point of the solid to `point`, good enough to compare with `scale`.
     pub fn offset(&self, point: &Vec3, scale: f64) -> Vec3 {
         let grid = &self.field.grid;

@@ -78,6 +78,13 @@ impl Reach {
         }
     }
 
+    /// The point near `point` on the surface of all that the ball sweeps, and the way into that space.
+    pub fn surface_near(&self, point: &Vec3) -> Option<(Vec3, Vec3)> {
+        let centre = nearest_site(&self.grid, &self.centres, point);
+        let normal = Some(centre - point).filter(|way| way.norm() < self.range).map(unit)?;
+        Some((centre - normal * (self.radius + self.doubt), normal))
+    }
+
     /// How far `point` is inside the ball at its deepest; negative where the ball stays clear of it. It is
     /// infinite where the centre can go, as only the solid is any measure there.
     #[inline]

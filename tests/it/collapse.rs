@@ -88,30 +88,7 @@ fn a_ball_goes_through_by_impact_damage_too_and_is_refunded_once() {
             let ball = wrecking_ball(&mut world, 10.0);
             for _ in 0..30 {
                 world.step();
-                let before = world.bodies[ball].linvel().z; //DBG
-                let own = world.bodies[ball].colliders()[0]; //DBG
-                let list: Vec<_> = world
-                    .contact_pairs_with(own)
-                    .filter(|p| p.total_impulse_magnitude() > 0.0)
-                    .map(|p| {
-                        let b = &world.bodies[world.colliders
-                            [if p.collider1 == own { p.collider2 } else { p.collider1 }]
-                        .parent()
-                        .unwrap()];
-                        format!(
-                            "J{:.0} m{:.0} c{} {}",
-                            p.total_impulse_magnitude(),
-                            b.mass(),
-                            b.colliders().len(),
-                            b.is_fixed()
-                        )
-                    })
-                    .collect(); //DBG
-                let ev = //DBG
                 wall.absorb_contacts(&mut world, &impact);
-                if !list.is_empty() {
-                    println!("{before:.1}>{:.1} ev{} {list:?}", world.bodies[ball].linvel().z, ev.len());
-                } //DBG
                 wall.step(&mut world);
                 assert!(world.bodies[ball].linvel().z < 10.01);
             }

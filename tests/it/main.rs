@@ -49,15 +49,16 @@ mod reach;
 mod robots;
 #[cfg(feature = "rapier-0_36")]
 mod rolling;
-#[cfg(feature = "cli")]
-mod safety;
 #[cfg(feature = "rapier-0_36")]
 mod rubble;
+#[cfg(feature = "cli")]
+mod safety;
 #[cfg(feature = "rapier-0_36")]
 #[path = "../../data/generator/scenes.rs"]
 mod scenes;
 #[cfg(feature = "rapier-0_36")]
 mod seams;
+mod search;
 #[path = "../../data/generator/shapes.rs"]
 mod shapes;
 #[cfg(feature = "rapier-0_36")]

@@ -1,6 +1,6 @@
 //! A flat face's plane in square cells, each of which is open or not.
 
-use crate::decompose::tuning::contact::{CELL_SIZES, CELLS_PER_FACE};
+use crate::decompose::tuning::contact::{CELL_SIZES, CELLS_PER_FACE, INNER_LIMITS};
 use crate::geometry::{Bounds, HalfSpace, Mat3, Vec3, area_vector, tangents};
 use crate::voxel::for_each_crossing;
 
@@ -47,6 +47,25 @@ impl FaceMap {
 
     pub fn has_open(&self) -> bool {
         self.cells.contains(&true)
+    }
+
+    /// The middles of the open cells that lie beside a closed one, and of a few others.
+    pub fn open_samples(&self) -> impl Iterator<Item = Vec3> {
+        let ([u, v], row) = (self.tangents.map(|tangent| tangent * self.cell), self.size[0]);
+        let is_open = |at: usize| self.cells.get(at) == Some(&true);
+        let is_kept = move |&at: &usize| {
+            let is_inner =
+                [at + 1, at + row, at.wrapping_sub(1), at.wrapping_sub(row)].into_iter().all(is_open);
+            is_open(at)
+                && if is_inner {
+                    (at % row % INNER_LIMITS, at / row % INNER_LIMITS) == (0, 0)
+                } else {
+                    (at % row + at / row).is_multiple_of(2)
+                }
+        };
+        (0..self.cells.len())
+            .filter(is_kept)
+            .map(move |at| self.origin + u * (at % row) as f64 + v * (at / row) as f64)
     }
 
     /// Closes the open cells whose middles fail `is_open`.

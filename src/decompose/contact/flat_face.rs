@@ -6,16 +6,21 @@ use rustc_hash::FxHashMap;
 
 use super::face_map::FaceMap;
 use super::obstacle::Obstacle;
+use crate::decompose::fit::Limit;
 use crate::decompose::tuning::contact::{
-    FACE_BAND, FACET_WIDTH, GENTLE, LARGE_FACE, LIFT, RIM_BALL, SAMPLES_PER_FACE,
+    COARSE_LIFT, FACE_BAND, FACET_WIDTH, GENTLE, LARGE_FACE, LIFT, RIM_BALL, SAMPLES_PER_FACE,
 };
-use crate::geometry::{Bounds, EPSILON, HalfSpace, Vec3, area_vector, mean, unit};
+use crate::geometry::{Bounds, EPSILON, HalfSpace, Padded, Vec3, area_vector, mean, unit};
 use crate::hull::Cloud;
 use crate::solid::{Scope, Solid};
 
 pub(crate) struct FlatFace {
     pub plane: HalfSpace,
     pub map: FaceMap,
+    /// How far a hull may stand over it.
+    pub lift: f64,
+    /// How far its own triangles do.
+    stray: f64,
     /// The height up to which the space is kept clear. The tolerance sees to the rest.
     height: f64,
     /// An upright line in each open cell, unless the whole solid lies behind the plane.
@@ -26,9 +31,10 @@ pub(crate) struct FlatFace {
 pub(super) fn flat_faces(solid: &Solid, cloud: &Cloud, scope: Scope, tolerance: f64) -> Vec<FlatFace> {
     let face = |plane: HalfSpace| {
         let (plane, triangles) = triangles_in(solid, plane)?;
-        let mut face =
-            FlatFace { plane, map: FaceMap::new(plane, &triangles), height: tolerance, clearance: None };
-        if plane.height(&cloud.support(&plane.normal).1) > LIFT {
+        let (map, lift) = (FaceMap::new(plane, &triangles), LIFT.max(COARSE_LIFT * tolerance.min(1.0)));
+        let stray = HalfSpace::tangent(triangles.as_flattened(), plane.normal).offset - plane.offset;
+        let mut face = FlatFace { plane, map, lift, stray, height: tolerance, clearance: None };
+        if plane.height(&cloud.support(&plane.normal).1) > lift {
             face.keep_clear(solid, scope);
         }
         face.map.has_open().then_some(face)
@@ -87,20 +93,31 @@ impl FlatFace {
     #[inline]
     pub fn is_under(&self, point: &Vec3) -> bool {
         // One comparison that seldom holds is far quicker than two that each hold half the time.
-        let middle = 0.5 * self.height + LIFT;
-        (self.plane.height(point) - middle).abs() < middle - 2.0 * LIFT && self.map.is_open(point)
+        let middle = 0.5 * self.height + self.lift;
+        (self.plane.height(point) - middle).abs() < middle - 2.0 * self.lift && self.map.is_open(point)
+    }
+
+    /// Points just over the face: all along the rim of the space that must stay clear, and thinly within it.
+    pub fn limits(&self) -> impl Iterator<Item = Limit> {
+        self.clearance.iter().flat_map(|_| self.map.open_samples()).map(|foot| self.limit_over(&foot))
+    }
+
+    /// The lowest point over `point` that must stay clear.
+    pub fn limit_over(&self, point: &Vec3) -> Limit {
+        let point = point + self.plane.normal * (self.lift - self.plane.height(point));
+        Limit { point, wall: self.plane.raised(self.stray + 0.5 * EPSILON), room: self.lift }
     }
 
     /// Puts a line in each cell that a ball can touch, and closes the rest.
     fn keep_clear(&mut self, solid: &Solid, scope: Scope) {
         // A hull may reach up to the first line, so that must lie within the promised rim.
-        let radius = RIM_BALL - 0.7 * self.map.cell;
+        let radius = RIM_BALL - 0.5 * self.map.cell;
         let mut lines = Vec::new();
         self.map.retain_open(|foot| {
-            let [bottom, top, ball] =
-                [LIFT, self.height.max(LIFT), radius].map(|height| foot + self.plane.normal * height);
+            let [bottom, top, ball] = [self.lift, self.height.max(self.lift), radius]
+                .map(|height| foot + self.plane.normal * height);
             let is_open = scope.ceiling(&ball) >= 0.98 * radius && solid.has_room(&ball, radius - 0.5 * LIFT);
-            lines.extend(is_open.then_some([bottom, top, top]));
+            lines.extend(is_open.then_some(Padded::from([bottom, top, top])));
             is_open
         });
         self.clearance = Obstacle::new(lines, EPSILON);

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::gap::Gap;
 use super::obstacle::Obstacle;
 use crate::Error;
 use crate::decompose::tuning::FLATNESS;
@@ -12,7 +13,7 @@ use crate::mesh::Mesh;
 use crate::solid::{Detail, Excess, Inside, Scope, Solid};
 
 /// Shapes that overlap by less than this only touch, as far as a file's digits tell.
-const TOUCHING: f64 = 2.0 * FLATNESS;
+pub(super) const TOUCHING: f64 = 2.0 * FLATNESS;
 /// How far behind each triangle the inside is probed, which shows shapes whose surfaces coincide.
 const PROBE_DEPTH: f64 = 25.0 * TOUCHING;
 /// Points drawn from the mate, besides its corners, to tell how near it comes.
@@ -30,9 +31,14 @@ pub(crate) struct Mate {
 }
 
 /// The mates of `solid`, which is in `frame`. One that enters it is refused.
-pub(crate) fn mates(meshes: &[Mesh], solid: &Solid, frame: &Frame) -> crate::Result<Vec<Mate>> {
+pub(crate) fn mates(
+    meshes: &[Mesh],
+    solid: &Solid,
+    frame: &Frame,
+    tolerance: f64,
+) -> crate::Result<Vec<Mate>> {
     let mate = |(mate, mesh): (usize, &Mesh)| {
-        Mate::new(mesh, solid, frame).map_err(|Excess { point, distance }| Error::MateEnters {
+        Mate::new(mesh, solid, frame, tolerance).map_err(|Excess { point, distance }| Error::MateEnters {
             mate,
             near: frame.world(&point).into(),
             depth: distance * frame.scale,
@@ -43,7 +49,7 @@ pub(crate) fn mates(meshes: &[Mesh], solid: &Solid, frame: &Frame) -> crate::Res
 
 impl Mate {
     /// The mate of `solid`, which is in `frame`, or else the deepest point found of one in the other.
-    fn new(mesh: &Mesh, solid: &Solid, frame: &Frame) -> Result<Self, Excess> {
+    fn new(mesh: &Mesh, solid: &Solid, frame: &Frame, tolerance: f64) -> Result<Self, Excess> {
         let detail = Detail::COARSE;
         let (own, own_frame) = Solid::of(mesh, &mesh.bounds(), Inside::WithCavities, detail);
         let to_working = |point: &Vec3| frame.local(&own_frame.world(point));
@@ -67,9 +73,11 @@ impl Mate {
 
         // Far parts do not matter, and would be too coarse in `f32`.
         let sides = HalfSpace::around(&solid.bounds.grown(0.5));
-        let near = own.surface().iter().flat_map(|corners| {
-            let ring = clip_to_all(corners.iter().map(to_working).collect(), &sides);
-            (2..ring.len()).map(move |last| [ring[0], ring[last - 1], ring[last]])
+        let near = (0..own.surface().triangles.len()).into_par_iter().flat_map_iter(|triangle| {
+            let (corners, mut padded) = (own.surface().corners(triangle), Vec::new());
+            Gap { solid, tolerance }
+                .pad(&clip_to_all(corners.iter().map(to_working).collect(), &sides), &mut padded);
+            padded
         });
         let overlap = if distance > TOUCHING { 0.5 * EPSILON } else { 2.0 * TOUCHING };
         Ok(Self {
@@ -85,6 +93,13 @@ impl Mate {
     pub fn is_idle(&self, solid: &Solid, scope: Scope, tolerance: f64) -> bool {
         let is_among = self.obstacle.as_ref().is_some_and(|near| near.bounds.gap(&solid.bounds) == 0.0);
         self.distance > tolerance && !(is_among && matches!(scope, Scope::Reach(_)))
+    }
+
+    /// From `point` to the nearest point of the mate, unless that is plainly far.
+    pub fn way_from(&self, point: &Vec3) -> Option<Vec3> {
+        self.obstacle.as_ref().filter(|near| near.bounds.holds(point))?;
+        let own = self.own_frame.local(&self.frame.world(point));
+        Some(self.frame.local(&self.own_frame.world(&(own - self.solid.offset_from_surface(&own)))) - point)
     }
 
     pub fn contains(&self, point: &Vec3) -> bool {

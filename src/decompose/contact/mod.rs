@@ -3,6 +3,7 @@
 
 mod face_map;
 mod flat_face;
+mod gap;
 mod mate;
 mod obstacle;
 mod resting;

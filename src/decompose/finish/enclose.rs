@@ -32,13 +32,14 @@ impl<'a> Enclosure<'a> {
                 .flat_faces
                 .iter()
                 .filter(|face| face.clearance.as_ref().is_none_or(|lines| lines.bounds.gap(&near) == 0.0));
-            for plane in contact.resting_planes.iter().chain(faces.map(|face| &face.plane)) {
+            let resting = contact.resting_planes.iter().map(|plane| (plane, LIFT));
+            for (plane, lift) in resting.chain(faces.map(|face| (&face.plane, face.lift))) {
                 // A sheet's thickness, or a face that is not quite flat, stands a little over the plane.
                 let over = HalfSpace::tangent(points, plane.normal).offset - plane.offset;
                 let is_known = |known: &HalfSpace| {
-                    known.normal.dot(&plane.normal) > 1.0 - 1e-9 && known.offset <= plane.offset + LIFT
+                    known.normal.dot(&plane.normal) > 1.0 - 1e-9 && known.offset <= plane.offset + lift
                 };
-                if over <= LIFT && !planes.iter().any(is_known) {
+                if over <= lift && !planes.iter().any(is_known) {
                     planes.push(plane.raised(over.max(0.0)));
                 }
             }
@@ -63,7 +64,11 @@ impl<'a> Enclosure<'a> {
 
     /// The hull, or a point near where there can be none. The points must have a volume.
     pub fn around(&self, points: &[Vec3]) -> Result<Hull, Vec3> {
+        // Collapsing is slow with many vertices, but it alone can place them between many planes.
+        let collapsing = self.with_limits(HullLimits { collapses: true, ..self.limits });
+        let may_help = collapsing.limits.are_met_by_collapsing() && !self.limits.are_met_by_collapsing();
         self.around_within(points, TRIMS)
+            .or_else(|near| if may_help { collapsing.around_within(points, QUICK_TRIMS) } else { Err(near) })
     }
 
     /// The same, in at most this many `tries`.
@@ -103,11 +108,12 @@ impl<'a> Enclosure<'a> {
             self.tolerance.entered(&[&Cloud::new(&rest.points())], planes)
         {
             let support = |direction: &Vec3| points.support(direction);
-            let found = obstacle.separation(&support, &points.centre, &triangle).ok_or(triangle[0])?;
+            let found =
+                obstacle.separation(&support, &points.centre, &triangle).ok_or(triangle.corners[0])?;
             // Half way leaves room for the simplifier, and clears the triangle's neighbours too.
             let plane = found.plane.raised(0.5 * found.gap.max(0.0));
             planes.push(plane);
-            rest = rest.clipped(&plane).ok_or(triangle[0])?;
+            rest = rest.clipped(&plane).ok_or(triangle.corners[0])?;
         }
         Ok(())
     }

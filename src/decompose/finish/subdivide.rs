@@ -6,13 +6,12 @@ use crate::decompose::tuning::finish::DEEPEST_HALVING;
 use crate::hull::Hull;
 
 /// Hulls within the limits that cover `hull`. If they must be `disjoint`, each stays on its side of the cuts.
-/// Over `most` of them are of no use, and get no care.
-pub(super) fn subdivide(enclosure: &Enclosure, hull: Hull, disjoint: bool, most: usize) -> Vec<Hull> {
+pub(super) fn subdivide(enclosure: &Enclosure, hull: Hull, disjoint: bool) -> Vec<Hull> {
     if let Some(one) = simplified(enclosure, &hull) {
         return vec![one];
     }
     let exact = hull.clone().partition(&enclosure.limits);
-    halved(enclosure, &hull, disjoint, exact.len().min(most), DEEPEST_HALVING).unwrap_or(exact)
+    halved(enclosure, &hull, disjoint, exact.len(), DEEPEST_HALVING).unwrap_or(exact)
 }
 
 fn simplified(enclosure: &Enclosure, hull: &Hull) -> Option<Hull> {

@@ -120,7 +120,11 @@ impl RoughHull {
                 Verdict::Fits => {
                     self.proved[face] = (overhang.height.max(0.0) + 0.001 * tolerance.finest()) as f32
                 }
-                Verdict::Tight(_) if raise(&mut self.polytope, face, &overhang) => open.push(face),
+                Verdict::Tight(_)
+                    if overhang.is_stale(&self.polytope) || raise(&mut self.polytope, face, &overhang) =>
+                {
+                    open.push(face)
+                }
                 Verdict::Tight(excess) | Verdict::Fails(excess) => {
                     return Err(Misfit::on_face(excess, self.polytope.faces[face].plane.normal));
                 }
@@ -130,7 +134,7 @@ impl RoughHull {
         self.proved.retain(|_| alive.next() == Some(true));
         self.polytope.compact();
         match tolerance.pocket(&self.polytope.points, |point| self.height(point)) {
-            Some(excess) => Err(Misfit { excess, facing: None, remedy: None }),
+            Some(excess) => Err(Misfit { excess, facing: None, remedy: None, face: None }),
             None => Ok(self),
         }
     }

@@ -3,8 +3,7 @@
 use std::cell::LazyCell;
 
 use crate::decompose::contact::{FlatFace, Mate, Obstacle};
-use crate::decompose::tuning::contact::LIFT;
-use crate::geometry::{Bounds, HalfSpace, Vec3, area_vector, argmax, to_triangle, unit};
+use crate::geometry::{Bounds, HalfSpace, Padded, Vec3, area_vector, argmax, to_triangle, unit};
 use crate::hull::Cloud;
 use crate::solid::{Excess, LocalRegion, Scope, Solid};
 
@@ -28,18 +27,20 @@ pub(crate) struct Misfit {
     pub facing: Option<Vec3>,
     /// If the hull enters an obstacle, a plane that has the obstacle on its far side.
     pub remedy: Option<HalfSpace>,
+    /// If that obstacle is the space over a flat face, that face's index.
+    pub face: Option<usize>,
 }
 
 impl Misfit {
     pub fn on_face(excess: Excess, normal: Vec3) -> Self {
-        Self { excess, facing: Some(normal), remedy: None }
+        Self { excess, facing: Some(normal), remedy: None, face: None }
     }
 }
 
 /// Where a hull enters an obstacle.
 pub(crate) struct Intrusion<'a> {
     pub obstacle: &'a Obstacle,
-    pub triangle: [Vec3; 3],
+    pub triangle: Padded,
     /// It has the obstacle on its far side.
     pub plane: HalfSpace,
 }
@@ -57,8 +58,8 @@ impl Tolerance<'_> {
         Self { general: self.general * factor, regions, ..*self }
     }
 
-    /// The tolerances with `distance` added to each. Regions shrink by as much, so that all that is in
-    /// them has come from in them. The flat faces are no longer kept clear.
+    /// The tolerances with `distance` added to each. Regions shrink by as much, since a grown hull reaches
+    /// that far into one from outside it. The flat faces are no longer kept clear.
     pub fn widened(&self, distance: f64) -> Self {
         let widen = |&(region, own): &(LocalRegion, f64)| (region.grown(-distance), own + distance);
         let regions = self.regions.iter().map(widen).collect();
@@ -121,12 +122,6 @@ impl Tolerance<'_> {
         if share < 2.0 && self.is_kept_clear(point) { 2.0 } else { share }
     }
 
-    /// A cheap test that may err either way. It leans to yes, as a few probes miss the worst point.
-    #[inline]
-    pub fn seems_exceeded(&self, point: &Vec3) -> bool {
-        self.share_at(point) > 0.92
-    }
-
     /// A pocket of space, too far from the solid, that the hull of `corners` encloses.
     pub fn pocket(&self, corners: &[Vec3], height: impl Fn(&Vec3) -> f64) -> Option<Excess> {
         self.solid.peaks_within(self.finest(), Bounds::of(corners), height).find(|peak| {
@@ -139,8 +134,10 @@ impl Tolerance<'_> {
     pub fn stays_clear(&self, clouds: &[&Cloud]) -> Result<(), Misfit> {
         let Some(Intrusion { triangle, plane, .. }) = self.entered(clouds, &[]) else { return Ok(()) };
         let centre = clouds[0].bounds().centre();
-        let excess = Excess { point: centre + to_triangle(&centre, &triangle), distance: self.general };
-        Err(Misfit { excess, facing: Some(plane.normal), remedy: Some(plane) })
+        let excess =
+            Excess { point: centre + to_triangle(&centre, &triangle.corners), distance: self.general };
+        let face = self.flat_faces.iter().position(|face| face.plane == plane);
+        Err(Misfit { excess, facing: Some(plane.normal), remedy: Some(plane), face })
     }
 
     /// An obstacle that the hull of the clouds enters. The hull lies behind the `known` planes.
@@ -149,7 +146,8 @@ impl Tolerance<'_> {
             let bounds = LazyCell::new(|| bounds_of(clouds));
             self.mates.iter().flat_map(|mate| &mate.obstacle).find_map(|obstacle| {
                 let triangle = obstacle.entering(&support_of(clouds), &bounds, known)?;
-                let plane = HalfSpace::through(&triangle[0], -unit(area_vector(&triangle)));
+                let normal = -unit(area_vector(&triangle.corners));
+                let plane = HalfSpace::through(&triangle.support(&-normal), normal);
                 Some(Intrusion { obstacle, triangle, plane })
             })
         })
@@ -162,15 +160,11 @@ impl Tolerance<'_> {
         known: &[HalfSpace],
     ) -> impl Iterator<Item = Intrusion<'_>> {
         let (support, bounds) = (support_of(clouds), LazyCell::new(|| bounds_of(clouds)));
-        self.flat_faces.iter().filter_map(move |&FlatFace { plane, ref clearance, .. }| {
+        self.flat_faces.iter().filter_map(move |&FlatFace { plane, lift, ref clearance, .. }| {
             let near = clearance.as_ref().filter(|clearance| clearance.bounds.gap(&bounds) == 0.0);
-            let obstacle = near.filter(|_| plane.height(&support(&plane.normal)) > LIFT)?;
+            let obstacle = near.filter(|_| plane.height(&support(&plane.normal)) > lift)?;
             Some(Intrusion { obstacle, triangle: obstacle.entering(&support, &bounds, known)?, plane })
         })
-    }
-
-    pub fn is_flat_face(&self, plane: &HalfSpace) -> bool {
-        self.flat_faces.iter().any(|face| face.plane == *plane)
     }
 }
 

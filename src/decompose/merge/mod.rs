@@ -2,7 +2,6 @@
 
 mod neighbours;
 
-pub(super) use neighbours::neighbours;
 use rayon::prelude::*;
 
 use self::neighbours::near_pairs;

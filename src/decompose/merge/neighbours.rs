@@ -11,13 +11,3 @@ pub(super) fn near_pairs(slots: &[Option<Cluster>], gap: f64) -> Vec<[usize; 2]>
         .collect();
     crate::geometry::near_pairs(boxes, gap)
 }
-
-/// For each slot, those whose boxes are within `gap` of its own.
-pub(crate) fn neighbours(slots: &[Option<Cluster>], gap: f64) -> Vec<Vec<usize>> {
-    let mut lists = vec![Vec::new(); slots.len()];
-    for [a, b] in near_pairs(slots, gap) {
-        lists[a].push(b);
-        lists[b].push(a);
-    }
-    lists
-}

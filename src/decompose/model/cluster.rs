@@ -1,11 +1,11 @@
 //! A part whose hull is known to fit.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::fragment::Fragment;
 use super::part::Part;
-use crate::decompose::fit::{RoughHull, Tolerance};
-use crate::decompose::tuning::model::{PROBES, SIGHT_LINES};
+use crate::decompose::fit::{Misfit, RoughHull, Tolerance};
+use crate::decompose::tuning::model::SIGHT_LINES;
 use crate::geometry::{Bounds, Vec3, unit};
 use crate::hull::{Cloud, inner_hull};
 
@@ -13,36 +13,30 @@ use crate::hull::{Cloud, inner_hull};
 pub(crate) struct Cluster {
     pub part: Part,
     pub rough: RoughHull,
-    probes: OnceLock<Vec<Vec3>>,
 }
 
 impl Cluster {
     pub fn new(part: Part, rough: RoughHull) -> Self {
-        Self { part, rough, probes: OnceLock::new() }
+        Self { part, rough }
     }
 
     /// The cluster of `part`, if its hull fits.
-    pub fn of(tolerance: &Tolerance, part: Part) -> Option<Self> {
-        let rough = RoughHull::prove(tolerance, inner_hull(&part.cloud, f64::INFINITY), &part.cloud).ok()?;
-        Some(Self::new(part, rough))
+    pub fn of(tolerance: &Tolerance, part: Part) -> Result<Self, Misfit> {
+        let rough = RoughHull::prove(tolerance, inner_hull(&part.cloud, f64::INFINITY), &part.cloud)?;
+        Ok(Self::new(part, rough))
     }
 
     /// A cluster that is taken on trust until it is finished.
-    pub fn unproved(part: Part) -> Self {
-        let rough = RoughHull::unproved(inner_hull(&part.cloud, f64::INFINITY));
+    pub fn trusted(tolerance: &Tolerance, part: Part) -> Self {
+        let rough = RoughHull::unproved(inner_hull(&part.cloud, RoughHull::slack(tolerance)));
         Self::new(part, rough)
     }
 
-    /// Points spread evenly over the cluster's share of the surface.
-    pub fn probes(&self) -> &[Vec3] {
-        self.probes.get_or_init(|| {
-            let samples = self.part.sample(PROBES, &mut fastrand::Rng::with_seed(0));
-            if samples.is_empty() {
-                self.rough.polytope.points.clone()
-            } else {
-                samples.iter().map(|sample| sample.point).collect()
-            }
-        })
+    /// Lower is better: fewer hulls, and then less volume in them.
+    pub fn merit<'a>(clusters: impl IntoIterator<Item = &'a Self>) -> (usize, u64) {
+        let volumes = clusters.into_iter().map(|cluster| cluster.rough.polytope.volume().abs());
+        let (count, volume) = volumes.fold((0, 0.0f64), |(count, sum), volume| (count + 1, sum + volume));
+        (count, volume.to_bits())
     }
 
     /// Whether no line from the hull to `point` plainly strays from the solid.
@@ -64,14 +58,6 @@ impl Cluster {
     /// Takes in `fragments`, given the `rough` hull that holds them too.
     pub fn absorb(&mut self, fragments: impl IntoIterator<Item = Arc<Fragment>>, rough: RoughHull) {
         self.part.extend(fragments);
-        (self.rough, self.probes) = (rough, OnceLock::new());
+        self.rough = rough;
     }
-}
-
-/// Lower is better: fewer hulls, and then less volume in them.
-pub(crate) fn merit(clusters: &[Cluster]) -> (usize, u64) {
-    (
-        clusters.len(),
-        clusters.iter().map(|cluster| cluster.rough.polytope.volume().abs()).sum::<f64>().to_bits(),
-    )
 }

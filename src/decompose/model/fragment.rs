@@ -24,7 +24,7 @@ pub(crate) struct Fragment {
     voxels: VoxelSet,
     pub cloud: Cloud,
     pub bounds: Bounds,
-    area: OnceLock<f64>,
+    areas: OnceLock<Vec<f64>>,
     halves: OnceLock<Vec<Arc<Fragment>>>,
 }
 
@@ -33,11 +33,6 @@ impl Fragment {
         let Surface { positions, triangles } = solid.surface();
         let surface = Surface::gather(triangles.clone(), positions.len(), |vertex| positions[vertex]);
         Self::new(surface, Cell::new(&solid.bounds.grown(0.05)), vec![false; 8], solid.voxels.occupied())
-    }
-
-    /// Some of the triangles of a solid that has no inside.
-    pub fn of_surface(solid: &Solid, surface: Surface) -> Self {
-        Self::new(surface, Cell::new(&solid.bounds.grown(0.05)), vec![false; 8], VoxelSet::default())
     }
 
     fn new(surface: Surface, cell: Cell, held: Vec<bool>, voxels: VoxelSet) -> Self {
@@ -49,7 +44,7 @@ impl Fragment {
             voxels,
             cloud,
             bounds,
-            area: OnceLock::new(),
+            areas: OnceLock::new(),
             halves: OnceLock::new(),
         };
         let points: Vec<Vec3> = fragment.points().collect();
@@ -64,8 +59,12 @@ impl Fragment {
         self.surface.positions.iter().copied().chain(corners.map(|(corner, _)| corner.position))
     }
 
+    pub fn running_areas(&self) -> &[f64] {
+        self.areas.get_or_init(|| self.surface.running_areas())
+    }
+
     pub fn area(&self) -> f64 {
-        *self.area.get_or_init(|| self.surface.area())
+        self.running_areas().last().copied().unwrap_or(0.0)
     }
 
     fn unless_empty(self) -> Option<Self> {

@@ -6,7 +6,7 @@ mod cut;
 mod fragment;
 mod part;
 
-pub(super) use cluster::{Cluster, merit};
+pub(super) use cluster::Cluster;
 pub(super) use cut::Cut;
 pub(super) use fragment::Fragment;
 pub(super) use part::Part;

@@ -71,16 +71,14 @@ impl Part {
 
     /// About `count` points, spread evenly over that surface.
     pub fn sample(&self, count: usize, rng: &mut Rng) -> Vec<Sample> {
-        if let [fragment] = &self.fragments[..] {
-            return fragment.surface.sample(count, rng);
-        }
-        let (density, mut owed) = (count as f64 / self.area(), 0.5);
-        let sample = |fragment: &Arc<Fragment>| {
+        let (density, mut owed, mut samples) =
+            (count as f64 / self.area(), 0.5, Vec::with_capacity(2 * count));
+        for fragment in &self.fragments {
             let share = owed + density * fragment.area();
             owed = share.fract();
-            fragment.surface.sample(share as usize, rng)
-        };
-        self.fragments.iter().flat_map(sample).collect()
+            samples.extend(fragment.surface.samples(fragment.running_areas(), share as usize, rng));
+        }
+        samples
     }
 
     /// Whether the part reaches over `depth` to both sides of `plane`.

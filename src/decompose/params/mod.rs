@@ -98,11 +98,12 @@ settings! {
 super::stored::deserialize! {
     Params,
     blank: Params::default(),
-    version_1: [
+    version: 2,
+    since 1: [
         tolerance, method, thickness, max_hulls, max_vertices, max_polygons, max_face_vertices, keep_cavities,
         effort, disjoint, margin, regions, alpha, beta, resolution, memory_limit
     ],
-    version_2: [units, loose, reach, mates, fewest_vertices, max_aspect, shapes],
+    since 2: [units, loose, reach, mates, fewest_vertices, max_aspect, shapes],
     required: [],
     completed: Ok
 }
@@ -172,9 +173,47 @@ impl Params {
 
     /// Whether an exact fit of a closed mesh would meet these settings with no help from the voxels.
     pub(crate) fn allows_a_coarse_grid(&self) -> bool {
-        let changes_hulls = self.margin.is_some() || self.thickness.is_some() || self.fewest_vertices;
-        let asks_the_grid = self.reach.is_some() || self.resolution.is_some() || !self.mates.is_empty();
-        self.inside() == Inside::Filled && !self.is_exact() && !changes_hulls && !asks_the_grid
+        let supported = Self {
+            max_hulls: self.max_hulls,
+            regions: self.regions.clone(),
+            disjoint: self.disjoint,
+            shapes: self.shapes.clone(),
+            ..self.plain()
+        };
+        !self.is_exact() && *self == supported
+    }
+
+    /// The defaults, with these settings' tolerance, limits on a hull, and whatever only steers the search.
+    /// A short cut adds what else it supports, and is taken only if that gives back the whole settings.
+    pub(crate) fn plain(&self) -> Self {
+        let Self {
+            tolerance,
+            units,
+            max_vertices,
+            max_polygons,
+            max_face_vertices,
+            max_aspect,
+            loose,
+            effort,
+            alpha,
+            beta,
+            memory_limit,
+            ..
+        } = *self;
+        Self {
+            tolerance,
+            units,
+            max_vertices,
+            max_polygons,
+            max_face_vertices,
+            max_aspect,
+            loose,
+            effort,
+            alpha,
+            beta,
+            memory_limit,
+            ..Self::default()
+        }
     }
 
     /// How finely to resolve the solid of a mesh with this `diagonal`.
@@ -229,6 +268,7 @@ impl Params {
             polygons,
             face_vertices,
             aspect: self.max_aspect.unwrap_or(f64::INFINITY),
+            collapses: false,
         }
     }
 

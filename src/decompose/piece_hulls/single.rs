@@ -2,12 +2,12 @@
 
 use super::enclose::{carved_corners, exact_hull};
 use super::kernel::Kernel;
+use crate::Params;
 use crate::geometry::{EPSILON, Frame, HalfSpace, Vec3, area_vector, mean};
 use crate::hull::{Hull, HullLimits};
 use crate::mesh::position_key;
 use crate::slice::Body;
 use crate::solid::Nearness;
-use crate::{Method, Params};
 
 /// Carving stops once every corner is within this share of the tolerance from the tangent planes.
 const CLOSE_ENOUGH: f64 = 0.15;
@@ -20,11 +20,11 @@ const COARSE: f64 = 0.06;
 
 /// A hull behind `walls` that fits the body, if one is soon found. The lengths in `params` are absolute.
 pub(super) fn single_hull(body: &Body, walls: &[HalfSpace], params: &Params) -> Option<Hull> {
-    let is_plain = params.regions.is_empty()
-        && params.method == Method::Solid
-        && params.margin.is_none()
-        && !params.fewest_vertices;
-    if !is_plain || !body.sheets.triangles.is_empty() {
+    let (mut supported, &Params { max_hulls, keep_cavities, disjoint, resolution, .. }) =
+        (params.plain(), params);
+    (supported.max_hulls, supported.keep_cavities) = (max_hulls, keep_cavities);
+    (supported.disjoint, supported.resolution) = (disjoint, resolution);
+    if *params != supported || !body.sheets.triangles.is_empty() {
         return None;
     }
     let frame = Frame::around(&body.bounds());

@@ -1,13 +1,11 @@
 //! The search for an exact fit, by cuts along flat faces alone.
 
-use fastrand::Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::floor::floor;
 use super::search::search;
 use crate::Effort;
 use crate::decompose::context::Context;
-use crate::decompose::dissolve::dissolve;
 use crate::decompose::failure::Failure;
 use crate::decompose::finish::{Finished, finish};
 use crate::decompose::fit::Tolerance;
@@ -46,12 +44,7 @@ pub(super) fn exact_clusters(context: &Context, whole: &Part, count: usize) -> O
         plan,
         ..context.clone()
     };
-    let mut clusters = search(&strict, whole, 2 * count + 4)?;
-    if clusters.len() > count && !context.disjoint {
-        clusters =
-            dissolve(&strict.with_plan(Plan { passes: &[0], ..plan }), clusters, &mut Rng::with_seed(0));
-    }
-    Some(clusters).filter(|clusters| clusters.len() <= count)
+    search(&strict, whole, 2 * count + 4).filter(|clusters| clusters.len() <= count)
 }
 
 pub(crate) fn finish_exactly(context: &Context, clusters: Vec<Cluster>) -> Result<Finished, Failure> {

@@ -12,6 +12,7 @@ use crate::solid::{Detail, Inside, Solid, WIDEST_SEAL};
 use crate::{Control, Mesh, Params, ShapeKind};
 
 /// A coarse solid of `mesh`, its frame and its exact clusters, if no search could do better.
+/// If N points are found of which no two can share a hull, an exact fit with N hulls is the best.
 pub(crate) fn low_poly(
     mesh: &Mesh,
     bounds: &Bounds,

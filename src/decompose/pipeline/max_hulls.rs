@@ -1,155 +1,96 @@
 //! The least error within a number of hulls.
 //!
-//! Quick searches at coarse tolerances guess the multiple of the tolerance that gives the number. Clusters
-//! that are too many still fit any coarser tolerance, so each further search goes on from them.
+//! One set of clusters is carried from tolerance to tolerance. At a finer one those that no longer fit are
+//! split, and at any one they are merged and relaxed towards the number.
 
-use super::search::{resume, search};
-use crate::Effort;
+use fastrand::Rng;
+
+use super::search::{refit, search};
 use crate::decompose::context::Context;
 use crate::decompose::failure::Failure;
-use crate::decompose::finish::{Finished, finish_within};
+use crate::decompose::finish::{Finished, finish, finish_singly};
+use crate::decompose::merge::merge;
 use crate::decompose::model::{Cluster, Part};
+use crate::decompose::relax::relax;
 use crate::decompose::tuning::Plan;
-use crate::decompose::tuning::max_hulls::{
-    CAUTION, FEWEST_RESUMED, FIRST_GUESS, GUESSES, NEAR_ENOUGH, RESUMABLE, SURPLUS,
-};
-
-/// A multiple of the tolerance that is too fine.
-struct Miss {
-    factor: f64,
-    /// About how many hulls it takes.
-    count: usize,
-    clusters: Option<Vec<Cluster>>,
-}
+use crate::decompose::tuning::max_hulls::*;
+use crate::decompose::tuning::pipeline::HEADROOM;
 
 /// The fit at the tolerance if it has at most `most` hulls, or else at the least multiple found that has.
 pub(super) fn at_most(context: &Context, whole: &Part, most: usize) -> Result<Finished, Failure> {
-    let quest = Quest { context, whole, most };
-    let precision = context.plan.max_hulls_precision;
-    let (mut factor, mut least_step) = (quest.guess(), precision);
-    let (mut miss, mut best) = (None, None);
+    // The number of hulls wins over the promises of contact, which are then kept only where they are free.
+    let loose = context.with_contact(None);
+    let (mut factor, mut clusters) = finest(&loose, whole, most)?;
+    if factor < NEAR_ENOUGH
+        && let Some(few) = search(context, whole, most_cuts(most)).filter(|few| few.len() <= most)
+        && let Some(fit) = Some(finish(context, few)?).filter(|fit| fit.hulls.len() <= most)
+    {
+        return Ok(fit);
+    }
     loop {
-        match quest.attempt(factor, miss.as_ref())? {
-            Ok(fit) if factor == 1.0 => return Ok(fit),
-            Ok(fit) => best = Some((factor, fit)),
-            Err(nearer) => miss = Some(nearer),
-        }
-        let is_settled =
-            |(coarse, _): &mut (f64, _)| miss.as_ref().is_some_and(|miss| *coarse <= precision * miss.factor);
-        if let Some((_, mut fit)) = best.take_if(is_settled) {
-            fit.within_tolerance = false;
-            return Ok(fit);
-        }
-        factor = match (&miss, &best) {
-            (Some(miss), Some((coarse, _))) => (miss.factor * coarse).sqrt(),
-            // No hull strays this far, so something other than the tolerance needs the hulls.
-            (Some(miss), None) if factor * context.tolerance.finest() > 8.0 * (1.0 + context.margin) => {
-                return Err(Failure::TooFewHulls(miss.count));
+        let count = clusters.len();
+        match finish_singly(&Context { contact: context.contact, ..loose.scaled(factor) }, clusters) {
+            Ok(mut fit) => {
+                fit.within_tolerance &= factor == 1.0;
+                return Ok(fit);
             }
-            (Some(miss), None) => factor * quest.step(miss.count as f64).max(least_step).min(3.0),
-            (None, best) => {
-                let count = best.as_ref().map_or(most, |(_, fit)| fit.hulls.len());
-                or_one(factor * (quest.surplus(count as f64) / least_step.powi(2)).max(0.25))
+            // A hull among many disjoint ones may need more vertices than it can have.
+            Err(Failure::LimitsTooTight(_)) if count > 1 => {
+                (factor, clusters) = finest(&loose, whole, count - count.div_ceil(4))?
             }
-        };
-        // A count may stand still over a wide range.
-        least_step *= least_step.sqrt();
+            Err(failure) => return Err(failure),
+        }
     }
 }
 
-/// The caller's own tolerance must be tried before a multiple near it is given.
-fn or_one(factor: f64) -> f64 {
-    if factor < NEAR_ENOUGH { 1.0 } else { factor }
+/// Merging and relaxing never save this much, so a longer split is not worth finishing.
+fn most_cuts(most: usize) -> usize {
+    most.saturating_mul(6).saturating_add(32)
 }
 
-struct Quest<'a> {
-    context: &'a Context<'a>,
-    whole: &'a Part,
-    most: usize,
-}
-
-impl Quest<'_> {
-    fn surplus(&self, count: f64) -> f64 {
-        count / self.most as f64
-    }
-
-    /// What to multiply the tolerance by, if it takes `count` hulls now.
-    fn step(&self, count: f64) -> f64 {
-        libm::pow(self.surplus(count), CAUTION)
-    }
-
-    /// Merging and dissolving never save this much, so a longer split is not worth finishing.
-    fn most_cuts(&self) -> usize {
-        self.most.saturating_mul(6).saturating_add(32)
-    }
-
-    fn count(&self, clusters: Option<&Vec<Cluster>>) -> usize {
-        clusters.map_or(self.most_cuts() / 3, Vec::len)
-    }
-
-    /// A multiple of the tolerance that is likely to be just too fine.
-    fn guess(&self) -> f64 {
-        let quick = self.context.with_contact(None).with_plan(Plan::of(Effort::Fast));
-        let surplus = if self.context.dissolves() { SURPLUS } else { 1.0 };
-        let mut factor = or_one(FIRST_GUESS / quick.tolerance.general);
-        for _ in 0..GUESSES {
-            if factor == 1.0 {
-                break;
-            }
-            let count = self.count(search(&quick.scaled(factor), self.whole, self.most_cuts()).as_ref());
-            let step = self.step(count as f64 / surplus).clamp(0.2, 5.0);
-            factor = or_one(factor * step);
-            if step.max(step.recip()) < NEAR_ENOUGH {
-                break;
-            }
-        }
-        factor
-    }
-
-    /// The fit at a multiple of the tolerance, if it has few enough hulls. A `finer` miss is a start.
-    fn attempt(&self, factor: f64, finer: Option<&Miss>) -> Result<Result<Finished, Miss>, Failure> {
-        if factor == 1.0 && self.context.contact.is_some() {
-            match self.judge(self.context, factor, search(self.context, self.whole, self.most_cuts()))? {
-                Err(miss) if miss.count <= 2 * self.most => return self.attempt_loosely(factor, Some(&miss)),
-                outcome => return Ok(outcome),
-            }
-        }
-        self.attempt_loosely(factor, finer)
-    }
-
-    /// The number of hulls wins over the promises of contact, which are then kept only where they are free.
-    fn attempt_loosely(&self, factor: f64, finer: Option<&Miss>) -> Result<Result<Finished, Miss>, Failure> {
-        let loose = self.context.with_contact(None).scaled(factor);
-        let start = finer.and_then(|miss| miss.clusters.clone()).filter(|clusters| {
-            loose.dissolves()
-                && self.most >= FEWEST_RESUMED
-                && (1.0..RESUMABLE).contains(&self.surplus(clusters.len() as f64))
-        });
-        let clusters = match start {
-            Some(clusters) => resume(&loose, clusters),
-            None => search(&loose, self.whole, self.most_cuts()),
-        };
-        self.judge(&loose, factor, clusters)
-    }
-
-    /// Finishes `clusters` that a search in `context` has found, if they are few enough.
-    fn judge(
-        &self,
-        context: &Context,
-        factor: f64,
-        clusters: Option<Vec<Cluster>>,
-    ) -> Result<Result<Finished, Miss>, Failure> {
+/// About the least multiple of the tolerance at which `most` clusters fit, and those clusters.
+fn finest(context: &Context, whole: &Part, most: usize) -> Result<(f64, Vec<Cluster>), Failure> {
+    let precision = context.plan.max_hulls_precision;
+    let aim = most as f64 * if context.relaxes() { SURPLUS } else { 1.0 };
+    let mut factor = (FIRST_GUESS / (most as f64 * context.tolerance.general)).max(1.0);
+    let (mut clusters, mut best, mut too_fine) = (Vec::new(), None::<(f64, Vec<Cluster>)>, None::<f64>);
+    let (mut fitted_at, mut least_step) = (f64::INFINITY, precision);
+    loop {
         context.control.check().map_err(|_| Failure::Cancelled)?;
-        let count = self.count(clusters.as_ref());
-        let Some(few) = clusters.as_ref().filter(|_| count <= self.most) else {
-            return Ok(Err(Miss { factor, count, clusters }));
+        let scaled = context.scaled(HEADROOM * factor);
+        let found = match factor >= fitted_at {
+            true => Some(merge(&scaled, std::mem::take(&mut clusters))),
+            false => refit(&scaled, whole, &clusters, most_cuts(most)),
         };
-        let with_contact = Context { contact: self.context.contact, ..context.clone() };
-        let mut fit = finish_within(&with_contact, few.clone(), self.most)?;
-        if fit.hulls.len() > self.most && context.contact.is_none() && with_contact.contact.is_some() {
-            fit = finish_within(context, few.clone(), self.most)?;
+        let mut excess = found.as_ref().map_or(most_cuts(most), Vec::len) as f64 / aim;
+        let is_near = too_fine.is_some() || factor == 1.0 || excess >= WORTH_RELAXING[0];
+        if let Some(found) = found {
+            (clusters, fitted_at) = (found, factor);
+            if is_near && excess <= WORTH_RELAXING[1] + 1.0 / most as f64 {
+                let quick = scaled.with_plan(Plan { tries: 1, tightenings: 0, ..context.plan });
+                clusters = relax(&quick, clusters, most, &mut Rng::with_seed(factor.to_bits()));
+                excess = clusters.len() as f64 / most as f64;
+            }
+            if clusters.len() <= most {
+                best = Some((factor, clusters.clone()));
+            }
         }
-        let count = fit.hulls.len();
-        Ok(if count <= self.most { Ok(fit) } else { Err(Miss { factor, count, clusters: None }) })
+        let succeeded = best.as_ref().is_some_and(|(coarse, _)| *coarse == factor);
+        too_fine = Some(factor).filter(|_| is_near && !succeeded).or(too_fine);
+        let near_enough = too_fine.map_or(1.0, |fine| precision * precision * fine);
+        if let Some(best) = best.take_if(|(coarse, _)| *coarse <= near_enough) {
+            return Ok(best);
+        } else if scaled.is_boundless() {
+            return Err(Failure::TooFewHulls((excess * most as f64) as usize));
+        }
+        factor = match too_fine {
+            None => (factor * excess.min(least_step.powi(-3)).max(1.0 / LONGEST_STEP)).max(1.0),
+            Some(fine) => {
+                let step = libm::pow(excess, CAUTION).max(least_step).min(LONGEST_STEP);
+                let middle = best.as_ref().map_or(f64::MAX, |(coarse, _)| (fine * coarse).sqrt());
+                if succeeded { middle } else { middle.min(fine * step) }
+            }
+        };
+        least_step = libm::pow(least_step, HASTE);
     }
 }

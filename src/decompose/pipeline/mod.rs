@@ -4,7 +4,6 @@ mod exact;
 mod floor;
 mod low_poly;
 mod max_hulls;
-mod recut;
 mod search;
 #[cfg(feature = "stages")]
 mod stages;

@@ -5,10 +5,10 @@ use std::hint::black_box;
 use fastrand::Rng;
 
 use crate::decompose::context::Context;
-use crate::decompose::dissolve::dissolve;
 use crate::decompose::finish::finish;
 use crate::decompose::merge::merge;
 use crate::decompose::model::{Cut, Fragment, Part};
+use crate::decompose::relax::relax;
 use crate::decompose::split::split;
 use crate::decompose::tuning::pipeline::ERROR_PRECISION;
 use crate::geometry::Frame;
@@ -41,9 +41,9 @@ pub fn for_each_stage(mesh: &Mesh, params: &Params, mut time: impl FnMut(&str, &
     let fragments = run_split()?;
     time("merge", &|| _ = black_box(merge(&context, fragments.clone())));
     let merged = merge(&context, fragments);
-    let run_dissolve = || dissolve(&context, merged.clone(), &mut Rng::with_seed(0));
-    time("dissolve", &|| _ = black_box(run_dissolve()));
-    let clusters = run_dissolve();
+    let run_relax = || relax(&context, merged.clone(), 1, &mut Rng::with_seed(0));
+    time("relax", &|| _ = black_box(run_relax()));
+    let clusters = run_relax();
     let simplify = || finish(&context, clusters.clone()).ok();
     time("simplify", &|| _ = black_box(simplify()));
     let hulls = simplify()?.hulls;

@@ -75,9 +75,9 @@ impl Layout<'_> {
         None
     }
 
-    /// Removes the shapes whose samples all lie within `spare` of others, and up to `count` more that are least
-    /// missed. None goes that is to take over from another.
-    pub fn thin_out(&mut self, count: usize, spare: f64) {
+    /// Removes the shapes whose samples others hold, and up to `count` more that are least missed. A shape that
+    /// must take over the samples of a removed one is kept.
+    pub fn thin_out(&mut self, count: usize) {
         self.survey();
         let mut losses = vec![Loss::default(); self.members.len()];
         for sample in &self.samples {
@@ -93,7 +93,7 @@ impl Layout<'_> {
         let (mut stays, mut is_heir, mut left) = (vec![true; losses.len()], vec![false; losses.len()], count);
         for at in order {
             let Loss { widest, heirs, .. } = &losses[at];
-            let is_spare = *widest <= spare;
+            let is_spare = *widest <= 0.0;
             if (is_spare || left > 0) && !is_heir[at] && heirs.iter().all(|&heir| stays[heir]) {
                 (stays[at], left) = (false, left - usize::from(!is_spare));
                 heirs.iter().for_each(|&heir| is_heir[heir] = true);

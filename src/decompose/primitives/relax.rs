@@ -16,6 +16,7 @@ use crate::primitive::Primitive;
 use crate::voxel::Voxel;
 
 /// A point of the solid.
+#[derive(Clone)]
 pub(super) struct Sample {
     pub point: Vec3,
     /// A shape that holds it, or else the nearest.
@@ -35,6 +36,7 @@ pub(super) struct Member {
     rng: Rng,
 }
 
+#[derive(Clone)]
 pub(super) struct Layout<'a> {
     pub rules: &'a Rules<'a>,
     pub members: Vec<Member>,

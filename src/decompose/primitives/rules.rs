@@ -85,17 +85,17 @@ impl<'a> Rules<'a> {
 
     /// The resting planes and flat faces that `shape` stands over, by more than `rounding`.
     pub fn crossed_planes(&self, shape: &Primitive, rounding: f64) -> impl Iterator<Item = &HalfSpace> {
-        let is_crossed = move |plane: &HalfSpace| shape.over(plane) > LIFT + rounding;
+        let is_crossed = move |plane: &HalfSpace, lift: f64| shape.over(plane) > lift + rounding;
         self.contact.into_iter().flat_map(move |contact| {
             let faces = contact.flat_faces.iter().filter(move |face| {
-                is_crossed(&face.plane)
+                is_crossed(&face.plane, face.lift)
                     && face.clearance.as_ref().is_none_or(|lines| {
                         lines.entering(&|way| shape.support(way), &shape.bounds(), &[]).is_some()
                     })
             });
             faces
                 .map(|face| &face.plane)
-                .chain(contact.resting_planes.iter().filter(move |at| is_crossed(at)))
+                .chain(contact.resting_planes.iter().filter(move |at| is_crossed(at, LIFT)))
         })
     }
 }

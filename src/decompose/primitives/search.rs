@@ -1,19 +1,20 @@
 //! The search for few primitives where hulls are not allowed.
 //!
-//! From one shape, the most strained are split and all are relaxed, until they fit or are as many as allowed.
-//! The solid is then shared out among them, and each is fitted around its share and proved.
+//! From one shape, the most strained are split and all are relaxed, through a fixed series of counts. At each
+//! count that could be the answer, the solid is shared out among the shapes, and each is fitted around its share
+//! and proved. The best of those is kept, so allowing more shapes does not give a worse result.
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::cover::Cover;
-use super::relax::Layout;
+use super::relax::{Layout, Member};
 use super::rules::Rules;
 use super::tuning::MOST_PARTS;
 use super::tuning::search::{
-    CLOSING, CLOSING_POWER, COARSE_GAP, FINE_GAP, GROWTH, HALVINGS_FOR_CONTACT, MANY_SHAPES, REPAIRS, SLACK,
-    STALLED,
+    CLOSING, CLOSING_POWER, CLOSINGS, COARSE_GAP, FINE_GAP, HALVINGS_FOR_CONTACT, HEEDS_CONTACT, MANY_SHAPES,
+    NEARLY_FITS, SLACK, STALLED,
 };
 use super::wrap::closest;
 use crate::decompose::context::Context;
@@ -30,73 +31,69 @@ pub(super) struct Found {
 
 /// A shape around its share of the solid.
 struct Holder {
-    /// Its index in the layout.
-    member: usize,
     shape: Primitive,
     part: Part,
     fits: bool,
 }
 
+#[derive(Clone)]
 struct Search<'a> {
     context: &'a Context<'a>,
     layout: Layout<'a>,
     whole: Arc<Fragment>,
-    most: usize,
     /// The steps of one relaxation.
     steps: usize,
-    /// Rounds of moving shapes from where they are idle to where they are needed.
+    /// Rounds, at each count, of moving shapes from where they are idle to where they are needed.
     exchanges: usize,
+}
+
+/// The shapes at one count, and how far they stray.
+struct Rung {
+    holders: Vec<Holder>,
+    excess: f64,
 }
 
 pub(super) fn search(context: &Context, rules: &Rules, params: &Params) -> Result<Found, Failure> {
     let (steps, exchanges) = match params.effort {
-        Effort::Fast => (10, 2),
-        Effort::Default => (16, 8),
-        Effort::Best => (40, 30),
+        Effort::Fast => (10, 0),
+        Effort::Default => (16, 1),
+        Effort::Best => (40, 4),
     };
     let (whole, allowed) =
         (Arc::new(Fragment::whole(rules.tolerance.solid)), params.max_hulls.unwrap_or(usize::MAX));
-    let mut most = allowed.min(MOST_PARTS);
-    loop {
-        let mut search =
-            Search { context, layout: Layout::new(rules), whole: whole.clone(), most, steps, exchanges };
-        search.grow(allowed)?;
-        let holders = search.repair()?;
-        let fitting = holders.iter().all(|holder| holder.fits);
-        if (fitting || holders.len() < most)
-            && let Ok(shapes) = settled(context, rules, &holders, allowed.min(MOST_PARTS))
-        {
-            return Ok(Found { shapes, within_tolerance: true });
-        }
-        context.control.check().map_err(|_| Failure::Cancelled)?;
-        if fitting {
-            return Ok(Found {
-                shapes: holders.iter().map(|holder| holder.shape).collect(),
-                within_tolerance: true,
-            });
-        }
-        if allowed > MOST_PARTS {
-            return Err(Failure::TooManyPrimitives(MOST_PARTS));
-        }
-        // The number wins over the tolerance and over contact, but not over the mates.
-        let coarse = Rules::new(context, &params.shapes, search.layout.level);
+    let (fitting, mut rungs) =
+        Search { context, layout: Layout::new(rules), whole, steps, exchanges }.climb(allowed)?;
+    if let Some(shapes) = fitting {
+        return Ok(Found { shapes, within_tolerance: true });
+    } else if allowed > MOST_PARTS {
+        return Err(Failure::TooManyPrimitives(MOST_PARTS));
+    }
+    // The number wins over the tolerance and over contact, but not over the mates.
+    let mut needed = usize::MAX;
+    rungs.sort_by(|a, b| a.excess.total_cmp(&b.excess));
+    for Rung { holders, excess } in rungs {
+        let within_tolerance = holders.iter().all(|holder| holder.fits);
+        let coarse = Rules::new(context, &params.shapes, (excess / rules.tolerance.general).max(1.0));
         let cleared = |holder: &Holder| match rules.enters_a_mate(&holder.shape) {
-            true => divided(context, &coarse.loose(), &holder.part, &holder.shape, usize::MAX, &mut {
-                MOST_PARTS
-            }),
+            true => {
+                divided(context, &coarse.loose(), &holder.part, &holder.shape, usize::MAX, &mut { allowed })
+            }
             false => Some(vec![flush(&coarse, holder).unwrap_or(holder.shape)]),
         };
-        let shapes: Option<Vec<_>> = holders.par_iter().map(cleared).collect();
-        let shapes = shapes.ok_or(Failure::TooManyPrimitives(MOST_PARTS))?.concat();
-        if shapes.len() <= allowed {
-            return Ok(Found { shapes, within_tolerance: false });
-        }
-        // Fewer shapes leave room for those that the mates need.
-        most = most.saturating_sub((shapes.len() - allowed).max(allowed.div_ceil(8)));
-        if most < allowed.div_ceil(3) {
-            return Err(Failure::TooFewHulls(shapes.len()));
+        let shapes =
+            holders.par_iter().map(cleared).collect::<Option<Vec<_>>>().map(|shapes| shapes.concat());
+        match shapes {
+            Some(shapes) if shapes.len() <= allowed => return Ok(Found { shapes, within_tolerance }),
+            shapes => needed = needed.min(shapes.map_or(2 * allowed, |shapes| shapes.len())),
         }
     }
+    context.control.check().map_err(|_| Failure::Cancelled)?;
+    Err(Failure::TooFewHulls(needed))
+}
+
+/// The count after this one: each up to eight, and then four in every doubling.
+fn next_count(count: usize) -> usize {
+    count + (1 << count.ilog2().saturating_sub(2))
 }
 
 impl Search<'_> {
@@ -105,129 +102,112 @@ impl Search<'_> {
         self.context.control.check().map_err(|_| Failure::Cancelled)
     }
 
-    fn split_worst(&mut self, count: usize) {
-        let order = self.layout.by_strain();
-        self.layout.split(&order[..count.min(order.len())]);
+    /// Splits the most strained shapes until there are `count`.
+    fn split_to(&mut self, count: usize) {
+        while let added @ 1.. = count.saturating_sub(self.layout.members.len()) {
+            let order = self.layout.by_strain();
+            self.layout.split(&order[..added.min(order.len())]);
+        }
     }
 
-    /// Adds shapes until they seem to fit, or are as many as they may be.
-    fn grow(&mut self, allowed: usize) -> Result<(), Failure> {
+    /// Adds shapes until they fit or are as many as `allowed`. Gives the fewest that keep every promise, if
+    /// any do, and the rungs that were near the number.
+    fn climb(mut self, allowed: usize) -> Result<(Option<Vec<Primitive>>, Vec<Rung>), Failure> {
+        let (rules, most) = (self.layout.rules, allowed.min(MOST_PARTS));
+        let (mut fitting, mut rungs, mut earlier) =
+            (None::<Vec<Primitive>>, Vec::new(), (MANY_SHAPES / 2, f64::INFINITY));
         self.layout.start();
-        let mut earlier = (MANY_SHAPES / 2, f64::INFINITY);
-        loop {
-            let (count, excess) = (self.layout.members.len(), CLOSING * self.layout.level);
-            if count > 1 || excess < 2.0 {
-                self.layout.align();
+        for count in
+            std::iter::successors(Some(1), |&count| (count < most).then(|| next_count(count).min(most)))
+        {
+            if fitting.as_ref().is_some_and(|shapes| shapes.len() <= count) {
+                break;
             }
-            self.relax(1, [COARSE_GAP; 2])?;
+            self.spread(count)?;
             let excess = CLOSING * self.layout.level;
             _ = self
                 .context
                 .control
-                .reach(0.1 + 0.5 * (count as f64 / self.most as f64).max(1.0 / excess).min(1.0) as f32);
-            if excess <= 1.0 {
-                return self.prune();
-            }
+                .reach(0.1 + 0.7 * (count as f64 / most as f64).max(1.0 / excess).min(1.0) as f32);
             // The error falls no faster than the count rises.
             if allowed > MOST_PARTS && count >= MANY_SHAPES && count as f64 * excess > MOST_PARTS as f64 {
-                return Err(Failure::TooManyPrimitives(MOST_PARTS));
+                break;
             }
-            if count == self.most {
-                return self.exchange();
-            }
-            if allowed > MOST_PARTS && count >= 2 * earlier.0 {
-                if excess > STALLED * earlier.1 {
-                    return self.prune();
+            let is_stalled = allowed > MOST_PARTS && count >= 2 * earlier.0 && excess > STALLED * earlier.1;
+            earlier = if count >= 2 * earlier.0 { (count, excess) } else { earlier };
+            // Clearing a mate takes shapes of its own, so then any rung may be the last that leaves room for them.
+            let is_late = 2 * count >= most || (allowed <= MOST_PARTS && !rules.tolerance.mates.is_empty());
+            if excess <= NEARLY_FITS || is_stalled || is_late {
+                let rung = self.clone().closed()?;
+                let failing = rung.holders.iter().filter(|holder| !holder.fits).count();
+                let fewer = fitting.as_ref().map_or(most, |shapes| shapes.len() - 1);
+                if rung.holders.len() + failing <= fewer && (2 * failing <= count || is_stalled) {
+                    fitting = settled(self.context, rules, &rung.holders, fewer).or(fitting);
                 }
-                earlier = (count, excess);
+                // Beyond here more shapes would only be spent on contact.
+                let is_done = failing == 0 || is_stalled;
+                rungs.push(rung);
+                if is_done {
+                    break;
+                }
             }
-            let added = (count as f64 * (excess.min(GROWTH) - 1.0)).ceil() as usize;
-            self.split_worst(added.min(self.most - count));
         }
+        Ok((fitting, rungs))
     }
 
-    /// Removes the shapes that the others all but cover.
-    fn prune(&mut self) -> Result<(), Failure> {
-        for _ in 0..self.exchanges {
-            let count = self.layout.members.len();
-            self.layout.thin_out(0, COARSE_GAP * self.layout.rules.tolerance.finest());
-            if self.layout.members.len() == count {
-                break;
+    /// Makes the best of `count` shapes, with wide gaps tolerated between them.
+    fn spread(&mut self, count: usize) -> Result<(), Failure> {
+        for exchange in 0..=if count > 2 { self.exchanges } else { 0 } {
+            if exchange > 0 {
+                self.layout.thin_out(count.div_ceil(8));
+            }
+            self.split_to(count);
+            // Shapes that are far from fitting do better with no regard for contact.
+            if CLOSING * self.layout.level < HEEDS_CONTACT {
+                self.layout.align();
             }
             self.relax(1, [COARSE_GAP; 2])?;
         }
         Ok(())
     }
 
-    /// Makes the best of a number of shapes that is too small for the tolerance.
-    fn exchange(&mut self) -> Result<(), Failure> {
-        self.layout.members.iter_mut().for_each(|member| member.motion.locked = [false; 3]);
-        for round in 0..self.exchanges {
-            let left = self.exchanges - round;
-            self.layout.thin_out((self.most * left).div_ceil(8 * self.exchanges), 0.0);
-            self.split_worst(self.most - self.layout.members.len());
-            self.relax(2, [COARSE_GAP; 2])?;
+    /// Narrows the gap that is tolerated, samples the places that the exact cover shows to be open, and fits
+    /// each shape around its share.
+    fn closed(mut self) -> Result<Rung, Failure> {
+        let middle = (COARSE_GAP * FINE_GAP).sqrt();
+        if CLOSING * self.layout.level > NEARLY_FITS {
+            self.layout.members.iter_mut().for_each(|member| member.motion.locked = [false; 3]);
         }
-        Ok(())
-    }
-
-    /// Closes the gaps, and splits shapes that then do not fit, for a few rounds. The best round counts.
-    fn repair(&mut self) -> Result<Vec<Holder>, Failure> {
-        let (mut widest, mut best) = (COARSE_GAP, (Vec::new(), f64::INFINITY));
-        for round in 0..=REPAIRS {
-            self.close_gaps(widest)?;
-            let holders = self.holders();
-            if holders.iter().all(|holder| holder.fits) {
-                return Ok(holders);
-            }
-            self.layout.retain(&holders.iter().map(|holder| holder.member).collect::<Vec<_>>());
-            let mut failing = self.layout.by_strain();
-            failing.retain(|&at| !holders[at].fits);
-            let (room, excess) = (self.most - holders.len(), self.excess(&holders));
-            // With room to cut what still does not fit, the latest round leaves the least of that.
-            if excess < best.1 || room > self.most / 4 {
-                best = (holders, excess);
-            }
-            if room == 0 || round == REPAIRS {
+        self.layout.power = CLOSING_POWER;
+        self.relax(3, [COARSE_GAP, middle])?;
+        self.share_out(4.0 * SLACK);
+        let mut best: Option<Rung> = None;
+        for round in 0..CLOSINGS {
+            self.relax(2, [if round == 0 { middle } else { 2.0 * FINE_GAP }, FINE_GAP])?;
+            let rung = self.rung();
+            let fits = rung.holders.iter().all(|holder| holder.fits);
+            best = best.filter(|best| !fits && best.excess <= rung.excess).or(Some(rung));
+            if fits {
                 break;
             }
-            // The others gain from the room that these make.
-            self.layout.split(&failing[..failing.len().div_ceil(3).min(room)]);
-            if self.layout.members.len() < self.most {
-                self.layout.align();
-            }
-            widest = 0.5 * COARSE_GAP;
         }
-        Ok(best.0)
+        best.ok_or(Failure::Cancelled)
     }
 
-    /// Narrows the gap that is tolerated, and samples the places that the exact cover shows to be open.
-    fn close_gaps(&mut self, widest: f64) -> Result<(), Failure> {
-        let middle = (widest * FINE_GAP).sqrt();
-        self.layout.power = CLOSING_POWER;
-        self.relax(3, [widest, middle])?;
-        for (slack, rounds, gaps) in [
-            (4.0, 2, [middle, 2.0 * FINE_GAP]),
-            (2.0, 2, [2.0 * FINE_GAP, FINE_GAP]),
-            (1.0, 1, [FINE_GAP; 2]),
-        ] {
-            self.share_out(slack * SLACK);
-            self.relax(rounds, gaps)?;
-        }
-        Ok(())
-    }
-
-    fn excess(&self, holders: &[Holder]) -> f64 {
-        let Rules { tolerance, margin, .. } = self.layout.rules;
+    fn rung(&mut self) -> Rung {
+        let (shares, rules) = (self.share_out(SLACK), self.layout.rules);
+        let holder = |(member, fragments): (&Member, Vec<Arc<Fragment>>)| {
+            let part = Some(Part::from_iter(fragments)).filter(|part| !part.is_empty())?;
+            let shape = member.shape.refitted(&part.points()).thickened(rules.sheet_thickness);
+            Some(Holder { shape, part, fits: rules.loose().allow(&shape, 0.0) })
+        };
+        let holders: Vec<Holder> = self.layout.members.par_iter().zip(shares).filter_map(holder).collect();
+        let Rules { tolerance, margin, .. } = rules;
         let shapes: Vec<Primitive> = holders.iter().map(|holder| holder.shape.grown(*margin)).collect();
-        excess_bound(
-            tolerance.solid,
-            &shapes,
-            SLACK * tolerance.general,
-            f64::INFINITY,
-            *margin,
-            tolerance.scope,
-        )
+        let precision = SLACK * tolerance.general;
+        let excess =
+            excess_bound(tolerance.solid, &shapes, precision, f64::INFINITY, *margin, tolerance.scope);
+        Rung { holders, excess: excess - margin }
     }
 
     /// Each shape's share of the solid. Points that no shape holds become samples.
@@ -243,21 +223,10 @@ impl Search<'_> {
         shares.into_iter().for_each(|share| parts[share.shape].push(share.fragment));
         parts
     }
-
-    fn holders(&mut self) -> Vec<Holder> {
-        let (shares, rules) = (self.share_out(SLACK), self.layout.rules);
-        let holder = |(member, fragments): (usize, Vec<Arc<Fragment>>)| {
-            let part = Some(Part::from_iter(fragments)).filter(|part| !part.is_empty())?;
-            let shape =
-                self.layout.members[member].shape.refitted(&part.points()).thickened(rules.sheet_thickness);
-            Some(Holder { member, shape, part, fits: rules.loose().allow(&shape, 0.0) })
-        };
-        shares.into_par_iter().enumerate().filter_map(holder).collect()
-    }
 }
 
 /// Shapes that all fit, and that keep the promises of contact where a few more can.
-fn settled(context: &Context, rules: &Rules, holders: &[Holder], most: usize) -> Result<Vec<Primitive>, ()> {
+fn settled(context: &Context, rules: &Rules, holders: &[Holder], most: usize) -> Option<Vec<Primitive>> {
     let settle = |holder: &Holder| {
         let Holder { shape, part, .. } = holder;
         let needs_care = rules.kinds.iter().any(|kind| kind.has_edges())
@@ -270,7 +239,7 @@ fn settled(context: &Context, rules: &Rules, holders: &[Holder], most: usize) ->
         })
     };
     let shapes: Option<Vec<_>> = holders.par_iter().with_max_len(1).map(settle).collect();
-    shapes.map(|shapes| shapes.concat()).filter(|shapes| shapes.len() <= most).ok_or(())
+    shapes.map(|shapes| shapes.concat()).filter(|shapes| shapes.len() <= most)
 }
 
 /// A shape in the place of one that crosses a plane, if it does not and strays no farther than the others.

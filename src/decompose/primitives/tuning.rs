@@ -86,16 +86,18 @@ pub mod search {
     /// The gap that is tolerated while shapes are added, and at the end, as shares of the error.
     pub const COARSE_GAP: f64 = 0.2;
     pub const FINE_GAP: f64 = 0.015;
-    /// The most by which one round multiplies the shapes.
-    pub const GROWTH: f64 = 1.4;
     /// The error once the gaps are closed, over that with coarse gaps.
     pub const CLOSING: f64 = 1.15;
     /// The power of the pushes while the gaps are closed. With less, lone corners stay far out.
     pub const CLOSING_POWER: u32 = 32;
     /// How far a shape may grow beyond need to close the last gaps, as a share of the error.
     pub const SLACK: f64 = 0.02;
-    /// Rounds in which shapes that do not fit are split and all are relaxed again, before they are only cut.
-    pub const REPAIRS: usize = 3;
+    /// Shapes that seem to stray no more than this many tolerances are worth a proof. The estimate is that rough.
+    pub const NEARLY_FITS: f64 = 1.25;
+    /// The rounds of closing the last gaps, of which the best is kept.
+    pub const CLOSINGS: usize = 3;
+    /// Shapes that stray under this many tolerances are turned to lie flush with flat faces.
+    pub const HEEDS_CONTACT: f64 = 2.0;
     /// The halvings that a part may take to keep resting planes and flat faces.
     pub const HALVINGS_FOR_CONTACT: usize = 5;
 }

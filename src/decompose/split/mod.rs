@@ -84,7 +84,7 @@ impl Splitter<'_> {
             Ok(rough) if context.tolerance.is_tiny(&part.bounds) || can_finish(context, &part, &rough) => {
                 return Some(vec![Cluster::new(part, rough)]);
             }
-            _ if depth >= DEEPEST => return Some(vec![Cluster::unproved(part)]),
+            _ if depth >= DEEPEST => return Some(vec![Cluster::trusted(&context.tolerance, part)]),
             fit => fit.err(),
         };
         context.control.check().ok()?;
@@ -93,18 +93,16 @@ impl Splitter<'_> {
         let remedy = failure.as_ref().and_then(|(_, misfit)| misfit.remedy);
         let remedy = remedy.filter(|plane| part.straddles(plane, Cut::exactly(*plane).band));
         let along = |plane| self.cut(&part, &Cut::exactly(plane));
-        // The space over a flat face is too thin for chords to find, and only a cut along the face clears it.
-        let cleared = remedy.filter(|plane| context.tolerance.is_flat_face(plane)).and_then(along);
         let searched = failure.filter(|_| depth < PATIENCE || depth % 2 == 1 || context.flat_faces_only);
         let search =
             || searched.and_then(|(hull, misfit)| self.best_split(&part, volume, &hull, &misfit, &mut rng));
-        let parts = match cleared.or_else(search) {
+        let parts = match search() {
             Some(parts) => parts,
             None if context.flat_faces_only => return None,
             None => match remedy.and_then(along).or_else(|| self.cut(&part, &Cut::halving(&part.points()))) {
                 Some(parts) => parts,
                 // What cannot even be halved is left for the last stage to mend or report.
-                None => return Some(vec![Cluster::unproved(part)]),
+                None => return Some(vec![Cluster::trusted(&context.tolerance, part)]),
             },
         };
         drop(part);

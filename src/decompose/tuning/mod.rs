@@ -1,12 +1,11 @@
-//! Every tuned constant of the search, by stage, each with what bounds it.
+//! The tuned constants of the search for hulls, by stage, each with what bounds it.
 //!
-//! None of them can break a promise: they trade time against the number of hulls. Lengths are shares
+//! Most trade time against the number of hulls. Those that a promise rests on say so. Lengths are shares
 //! of the diagonal unless they are said to be in tolerances.
 
-mod dissolving;
 mod plan;
+pub(crate) mod relax;
 
-pub(crate) use dissolving::Dissolving;
 pub(crate) use plan::Plan;
 
 /// How far from one plane a flat face may stray. Files often keep only five or six digits, and more
@@ -24,29 +23,24 @@ pub(crate) mod pipeline {
     /// The share of the tolerance by which the reported error may exceed the true one, besides 2% of
     /// itself. Less takes more steps, and the manual promises 2%.
     pub const ERROR_PRECISION: f64 = 0.019;
-    /// The clusters that are solved afresh together. Fewer have no hull to spare, and more are seldom
-    /// beaten by chance.
-    pub const RECUT_GROUP: std::ops::RangeInclusive<usize> = 5..=12;
-    /// Every recut leaves finer fragments. With this many to a cluster, another costs too much.
-    pub const MOST_FRAGMENTS: usize = 60;
 }
 
 pub(crate) mod max_hulls {
-    /// The tolerance of the first quick search. Finer ones are slow, and coarser ones say little.
-    pub const FIRST_GUESS: f64 = 0.02;
-    /// The most quick searches. Each costs a third of a real one.
-    pub const GUESSES: usize = 3;
-    /// The ratio within which a guess is as good as the next would be.
-    pub const NEAR_ENOUGH: f64 = 1.5;
-    /// The hulls of a quick search, over the number asked for, at which a real one has just too many.
-    pub const SURPLUS: f64 = 1.45;
-    /// Clusters that are up to this many times too many are a better start than none.
-    pub const RESUMABLE: f64 = 1.8;
-    /// Fewer hulls than this depend on the first cuts, and a fresh search for them is cheap.
-    pub const FEWEST_RESUMED: usize = 6;
+    /// The first tolerance that is tried, times the number of hulls. Most models need a coarser one.
+    pub const FIRST_GUESS: f64 = 0.1;
+    /// Under this multiple of the tolerance, an ordinary search may still meet the number.
+    pub const NEAR_ENOUGH: f64 = 1.08;
+    /// The merged clusters, over the number asked for, from which relaxing just gets there.
+    pub const SURPLUS: f64 = 1.5;
+    /// Relaxing is worth its time between these multiples of that many clusters.
+    pub const WORTH_RELAXING: [f64; 2] = [0.9, 1.3];
     /// The count falls about as fast as the tolerance rises. Steps go by this power of the surplus, as
     /// one that falls short leaves a better start than one that overshoots.
-    pub const CAUTION: f64 = 0.75;
+    pub const CAUTION: f64 = 0.7;
+    /// The most by which the tolerance changes in one step.
+    pub const LONGEST_STEP: f64 = 3.0;
+    /// Each least step is this power of the last, as a count may stand still over a wide range.
+    pub const HASTE: f64 = 1.2;
 }
 
 pub(crate) mod floor {
@@ -82,13 +76,19 @@ pub(crate) mod contact {
     pub const DROPS: usize = 400;
     pub const LIKELY: usize = 10;
     /// The least area of a large face. The manual promises 2%, and smaller ones cost hulls.
-    pub const LARGE_FACE: f64 = 0.018;
+    pub const LARGE_FACE: f64 = 0.0195;
     /// The samples that fall on such a face. With fewer it could be missed.
     pub const SAMPLES_PER_FACE: f64 = 12.0;
     /// How far a large face may stray from its plane. With `LIFT` it must stay under the promised 0.1%.
     pub const FACE_BAND: f64 = 1.5e-4;
     /// How far a hull may stand over a flat face. It must hold half a sheet's thickness.
     pub const LIFT: f64 = 8e-4;
+    /// The same in tolerances, where that is more. The manual promises a twentieth.
+    pub const COARSE_LIFT: f64 = 0.04;
+    /// The share of the gap to a mate that hulls leave free, at the mate's corners and at least. The manual
+    /// promises two thirds.
+    pub const FREE_GAP: f64 = 0.7;
+    pub const LEAST_FREE_GAP: f64 = 0.675;
     /// A face is kept clear where a ball of this radius can touch it, as the manual promises.
     pub const RIM_BALL: f64 = 0.06;
     /// A face narrower than this, from which the surface rises gently, is a facet of a curve. Keeping those
@@ -100,13 +100,13 @@ pub(crate) mod contact {
     pub const CELLS_PER_FACE: f64 = 400.0;
     /// The least and the most that they lie apart.
     pub const CELL_SIZES: [f64; 2] = [0.006, 0.015];
+    /// Away from a face's border, a point to avoid stands on one line in so many each way.
+    pub const INNER_LIMITS: usize = 6;
 }
 
 pub(crate) mod model {
     /// With fewer triangles, the two halves of a cut are made sooner than a thread takes one up.
     pub const WORTH_A_THREAD: usize = 1000;
-    /// The points that stand for a cluster's surface. Fewer miss a thin end, and each costs a look-up.
-    pub const PROBES: usize = 32;
     /// The most corners of a hull from which a point is sighted. Fewer let more hopeless merges through
     /// to the fit test.
     pub const SIGHT_LINES: usize = 24;
@@ -116,6 +116,8 @@ pub(crate) mod fit {
     /// How far points may stand out of a rough hull before it is refined unasked, in tolerances. Less
     /// adds faces to every hull, and more leaves too many faces to be tested twice.
     pub const SLACK: f64 = 0.2;
+    /// A point to avoid lies at this share of the room, as a proof fails even where a hull only comes close.
+    pub const LIMIT_SHARE: f64 = 0.985;
 }
 
 pub(crate) mod split {
@@ -167,19 +169,6 @@ pub(crate) mod merge {
     pub const LEANING: Vec3 = Vec3::new(0.0, 0.5, 1.0);
 }
 
-pub(crate) mod dissolve {
-    /// The most neighbours of a cluster that are tried at the same time as it. More waste work on
-    /// clashes, and fewer leave threads idle.
-    pub const CROWD: usize = 4;
-    /// The hosts tried for the victim itself. Each starts a chain, and later ones seldom succeed.
-    pub const FIRST_HOSTS: usize = 3;
-    /// Random turns tried on the best direction for a trim. More only fit the probes better.
-    pub const TRIM_TURNS: usize = 10;
-    /// How far behind the planned trim the real cut may lie, as a share of what stays. Deeper, the end
-    /// that is passed on outgrows what was taken in.
-    pub const DEEPEST_RETREAT: f64 = 0.3;
-}
-
 pub(crate) mod finish {
     /// How often a hull that bulges too far is trimmed before its cluster is halved instead. Each trim
     /// spends vertices, so many never settle.
@@ -218,27 +207,4 @@ pub(crate) mod partition {
     pub const CROSSING_COST: f64 = 0.4;
     /// What a cut between two faces costs over one along a face. It only breaks ties, in favour of blocks.
     pub const MITRE_COST: f64 = 0.2;
-}
-
-pub(crate) mod surface {
-    /// Merges are made in passes up to these many tolerances, so that no costly one comes early. Each
-    /// pass casts its rays again.
-    pub const PASSES: [f64; 4] = [1.0 / 256.0, 1.0 / 16.0, 0.4, 1.0];
-    /// What a cluster's size adds to its cost. It keeps clusters round and of about one size, and more
-    /// would outweigh their error.
-    pub const SIZE_COST: f64 = 0.02;
-    /// Triangles this many tolerances apart are neighbours: enough for a seam, too little for a wall.
-    pub const GAP: f64 = 0.05;
-    /// The cosine above which triangles face alike. Less would join the two sides of a crease.
-    pub const ALIKE: f32 = 0.95;
-    /// A patch thinner than this many tolerances is flat: its rays would measure only rounding.
-    pub const FLAT: f64 = 1e-3;
-    /// How far points may stand out of a patch's rough hull, in tolerances. Rays are that much off.
-    pub const SLACK: f64 = 0.08;
-    /// Up to this many points are not worth thinning out.
-    pub const FEW_POINTS: usize = 32;
-    /// The most rays. Beyond this the fit test alone is cheaper.
-    pub const MOST_SAMPLES: f64 = 200_000.0;
-    /// A grid cell's side, in spacings. Smaller cells are mostly empty, and larger hold many far samples.
-    pub const CELL: f64 = 3.0;
 }

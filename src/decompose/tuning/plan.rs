@@ -2,7 +2,6 @@
 
 use fastrand::Rng;
 
-use super::Dissolving;
 use crate::Effort;
 use crate::geometry::random_in;
 
@@ -22,13 +21,18 @@ pub(crate) struct Plan {
     pub finalists: usize,
     /// The weight of their hulls' volume in that choice.
     pub volume_weight: f64,
-    /// For each pass of dissolving, the most hosts that a chain may pass through.
-    pub passes: &'static [usize],
-    pub dissolving: &'static Dissolving,
-    /// Whether one thorough pass ends the search.
-    pub ends_thoroughly: bool,
-    /// Rounds of solving groups of hulls afresh, and then dissolving thoroughly.
-    pub recuts: usize,
+    /// The planes that relaxing may move, for each cluster that it starts from.
+    pub steps: usize,
+    /// The attempts at removing one cluster.
+    pub tries: usize,
+    /// The clusters that move in a first attempt.
+    pub group: usize,
+    /// The rounds without progress after which an attempt ends.
+    pub patience: usize,
+    /// How often it may then go on with an idle cell moved to where one is needed.
+    pub relocations: usize,
+    /// How often all cells are pressed towards the solid.
+    pub tightenings: usize,
     /// The ratio to within which the tolerance that meets `max_hulls` is sought.
     pub max_hulls_precision: f64,
 }
@@ -43,30 +47,30 @@ impl Plan {
             flat_bonus: 0.25,
             finalists: 4,
             volume_weight: 3.0,
-            passes: &[0, 3],
-            dissolving: &Dissolving::QUICK,
-            ends_thoroughly: false,
-            recuts: 0,
-            max_hulls_precision: 1.05,
+            steps: 1300,
+            patience: 45,
+            relocations: 0,
+            tries: 3,
+            tightenings: 0,
+            group: 9,
+            max_hulls_precision: 1.035,
         };
         match effort {
-            Effort::Fast => Self {
-                samples: 64,
-                directions: 9,
-                finalists: 2,
-                passes: &[],
-                max_hulls_precision: 1.1,
+            Effort::Fast => {
+                Self { samples: 64, directions: 9, finalists: 2, steps: 0, max_hulls_precision: 1.1, ..usual }
+            }
+            Effort::Default => usual,
+            Effort::Best => Self {
+                starts: 2,
+                finalists: 5,
+                steps: 8000,
+                relocations: 2,
+                tries: 4,
+                group: 10,
+                tightenings: 2,
                 ..usual
             },
-            Effort::Default => usual,
-            Effort::Best => Self { starts: 3, finalists: 5, recuts: 2, ..usual },
         }
-    }
-
-    /// The plan for a search with a reach. Its hulls pass through each other's nooks, which only fine
-    /// dissolving finds, and they are few enough to afford that.
-    pub fn for_reach(&self) -> Self {
-        Self { ends_thoroughly: !self.passes.is_empty(), ..*self }
     }
 
     /// A plan with other tastes, so that another run finds another answer.
@@ -74,10 +78,5 @@ impl Plan {
         let (flat_bonus, volume_weight) =
             (self.flat_bonus * (0.2 + rng.f64()), self.volume_weight * (0.2 + rng.f64()));
         Self { flat_bonus, volume_weight, finalists: random_in(rng, 2..=self.finalists), ..*self }
-    }
-
-    /// One pass of dissolving that spares no effort.
-    pub fn thorough(&self) -> Self {
-        Self { passes: &[6], dissolving: &Dissolving::THOROUGH, ..*self }
     }
 }

@@ -20,6 +20,8 @@ use crate::{Decomposition, Hull, Primitive, Result, ShapeKind, convex_hull};
 
 /// The most by which hulls stand over a flat face, as a share of the diagonal, with some to spare.
 const STEP: f64 = 1.25e-3;
+/// The same in tolerances, where that is more.
+const COARSE_STEP: f64 = 0.05;
 
 /// A compound whose contacts are those of one solid. Put it in a collider with `SharedShape::new`.
 ///
@@ -51,7 +53,9 @@ impl Union {
             Some(primitive) => Part::of_primitive(&primitive, &origin.into()),
             None => Part::of_hull(hull, &origin.into()),
         };
-        let step = greatest_step(parts.hulls()).min(parts.error() as f32);
+        let step = greatest_step(parts.hulls())
+            .max((COARSE_STEP * parts.tolerance()) as f32)
+            .min(parts.error() as f32);
         Self::of_parts(parts.shapes().iter().map(part).collect::<Result<_>>()?, step)
     }
 

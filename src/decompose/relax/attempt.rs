@@ -1,0 +1,227 @@
+//! One try at covering a group of neighbouring clusters with fewer hulls, or with closer ones.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use rayon::iter::Either;
+use rayon::prelude::*;
+
+use super::cell::Cell;
+use super::cells::Cells;
+use super::points::{Mask, Plane, members};
+use super::samples::{Member, Patch, Sieve, held};
+use super::share::{Share, Sharing, Side};
+use super::targets::Targets;
+use crate::decompose::context::Context;
+use crate::decompose::finish::can_finish;
+use crate::decompose::fit::{Limit, Misfit};
+use crate::decompose::model::{Cluster, Part};
+use crate::decompose::tuning::relax::*;
+use crate::geometry::{EPSILON, Vec3, clip_to_all, mean, random_direction, separation};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Aim {
+    /// The group's first member is to go.
+    Fewer,
+    Closer,
+}
+
+/// The members that go, and the proved clusters that come in their place.
+#[derive(Default)]
+pub(super) struct Change {
+    pub gone: Vec<usize>,
+    pub clusters: Vec<Cluster>,
+}
+
+pub(super) struct Attempt<'a> {
+    context: &'a Context<'a>,
+    members: &'a [Member],
+    pub group: Vec<usize>,
+    pub cells: Cells,
+    pub is_settled: bool,
+    /// The points to avoid that the samples had missed.
+    pub witnesses: Vec<Limit>,
+    rng: Rng,
+}
+
+impl<'a> Attempt<'a> {
+    /// Pursues the `aim` as far as the samples can show.
+    pub fn new(
+        context: &'a Context<'a>,
+        members: &'a [Member],
+        group: Vec<usize>,
+        patches: &[Patch],
+        aim: Aim,
+        rng: Rng,
+    ) -> Self {
+        let targets = Targets::new(&group.iter().map(|&at| &members[at]).collect::<Vec<_>>(), patches);
+        let cell = |&at: &usize| cell_around(&members[at].cluster, &targets).housing(at);
+        let cells = group[usize::from(aim != Aim::Closer)..].iter().map(cell).collect();
+        let cells = Cells::new(targets, cells);
+        let mut attempt =
+            Self { context, members, group, cells, is_settled: false, witnesses: Vec::new(), rng };
+        attempt.is_settled = match aim {
+            Aim::Fewer => attempt.settle_or_relocate(),
+            Aim::Closer => {
+                attempt.cells.squeeze(&mut attempt.rng);
+                attempt.settle(context.plan.patience).is_ok()
+            }
+        };
+        attempt
+    }
+
+    /// Whether the cells settle. If they come close, an idle one is moved to where it is needed.
+    fn settle_or_relocate(&mut self) -> bool {
+        let (patience, mut relocations) = (self.context.plan.patience, self.context.plan.relocations);
+        while let Err(wrong) = self.settle(patience) {
+            if relocations == 0 || wrong > NEARLY_SETTLED {
+                return false;
+            }
+            self.cells.relocate(&mut self.rng);
+            relocations -= 1;
+        }
+        true
+    }
+
+    /// The members whose cells have moved or gone.
+    pub fn moved(&self) -> impl Iterator<Item = usize> {
+        self.group
+            .iter()
+            .copied()
+            .filter(|&at| self.cells.home(at).is_none_or(|cell| self.cells.cells[cell].moves > 0))
+    }
+
+    /// Relaxes the cells until they hold the dense samples as well, and nothing to avoid.
+    fn settle(&mut self, patience: usize) -> Result<(), usize> {
+        let mut loose = Mask::new();
+        loop {
+            self.cells.settle(patience, &mut self.rng)?;
+            let (mut sieve, mut is_done) =
+                (Sieve::new(LATECOMERS * f64::from(self.cells.targets.scale)), true);
+            for &at in &self.group {
+                let (dense, home, cells) = (&self.members[at].dense, self.cells.home(at), &self.cells.cells);
+                dense.all(&mut loose);
+                home.into_iter()
+                    .chain(0..cells.len())
+                    .for_each(|cell| dense.remove_within(&cells[cell].planes, &mut loose));
+                for point in members(&loose)
+                    .map(|index| dense.get(index))
+                    .filter(|point| sieve.admits(&point.at.cast()))
+                {
+                    self.cells.targets.hold.push(point);
+                    is_done = false;
+                }
+            }
+            if is_done {
+                return Ok(());
+            }
+            self.cells.refresh();
+        }
+    }
+
+    /// The change that the settled cells make. Each proof that fails shows points that the samples had missed,
+    /// and the cells are settled again with those.
+    pub fn proved(&mut self) -> Option<Change> {
+        for _ in 0..PROOFS {
+            let sides: Vec<_> = self.cells.cells.iter().map(|cell| cell.sides(&self.cells.targets)).collect();
+            let shares = self.shares(&sides);
+            let misfits = match self.change(&shares) {
+                Ok(change) => return Some(change).filter(|change| self.is_better(change)),
+                Err(misfits) => misfits,
+            };
+            misfits.iter().for_each(|(cell, misfit)| self.avoid(misfit, &sides[*cell]));
+            shares.iter().filter(|share| share.is_stray).for_each(|share| self.hold(share));
+            let steps = self.cells.steps;
+            self.cells.refresh();
+            self.settle(self.context.plan.patience).ok().filter(|()| self.cells.steps > steps)?;
+        }
+        None
+    }
+
+    fn shares(&self, cells: &[Vec<Side>]) -> Vec<Share> {
+        let sharing = Sharing { solid: self.context.tolerance.solid, cells };
+        let share_out = |&at: &usize| sharing.share_out(&self.members[at].cluster.part, self.cells.home(at));
+        self.group.par_iter().with_max_len(1).flat_map_iter(share_out).collect()
+    }
+
+    /// The clusters that the `shares` make, or the cells in which they do not fit.
+    fn change(&self, shares: &[Share]) -> Result<Change, Vec<(usize, Misfit)>> {
+        let (tolerance, cells) = (&self.context.tolerance, &self.cells.cells);
+        let own = |cell: usize| shares.iter().filter(move |share| share.cell == cell);
+        let is_unchanged = |cell: usize| {
+            let old = cells[cell].resident.iter().flat_map(|&at| &self.members[at].cluster.part.fragments);
+            own(cell).map(|share| Arc::as_ptr(&share.fragment)).eq(old.map(Arc::as_ptr))
+        };
+        let part = |cell: usize| Part::from_iter(own(cell).map(|share| share.fragment.clone()));
+        let changed = (0..cells.len()).filter(|&cell| own(cell).next().is_some() && !is_unchanged(cell));
+        // A hull within one that fits needs no proof.
+        let (shrunk, grown): (Vec<_>, Vec<_>) =
+            changed.partition(|&cell| own(cell).all(|share| share.home == Some(cell)));
+        let prove = |cell: usize| Cluster::of(tolerance, part(cell)).map_err(|misfit| (cell, misfit));
+        let (mut clusters, misfits): (Vec<_>, Vec<_>) = grown
+            .into_par_iter()
+            .with_max_len(1)
+            .partition_map(|cell| prove(cell).map_or_else(Either::Right, Either::Left));
+        if !misfits.is_empty() {
+            return Err(misfits);
+        }
+        clusters.par_extend(shrunk.into_par_iter().map(|cell| Cluster::trusted(tolerance, part(cell))));
+        let gone = self.group.iter().copied().filter(|&at| !self.cells.home(at).is_some_and(is_unchanged));
+        Ok(Change { gone: gone.collect(), clusters })
+    }
+
+    fn is_better(&self, Change { gone, clusters }: &Change) -> bool {
+        Cluster::merit(clusters) < Cluster::merit(gone.iter().map(|&at| &self.members[at].cluster))
+            && clusters.par_iter().all(|cluster| can_finish(self.context, &cluster.part, &cluster.rough))
+    }
+
+    /// Adds points to avoid around the place where the hull in a cell with these `sides` does not fit.
+    fn avoid(&mut self, misfit: &Misfit, sides: &[Side]) {
+        let (tolerance, point) = (&self.context.tolerance, misfit.excess.point);
+        let limits = if let Some(face) = misfit.face {
+            // The cell may pass well over the face.
+            let limit = tolerance.flat_faces[face].limit_over(&point);
+            let line = vec![limit.point, limit.point + limit.wall.normal * tolerance.general];
+            let crossing = clip_to_all(line, &sides.iter().map(|side| side.plane).collect::<Vec<_>>());
+            vec![Limit { point: if crossing.is_empty() { limit.point } else { mean(&crossing) }, ..limit }]
+        } else {
+            let reach = WITNESS_REACH * tolerance.at(&point);
+            let around = (0..WITNESSES).map(|_| point + random_direction(&mut self.rng) * reach);
+            around.chain([point]).filter_map(|start| tolerance.limit_near(&start)).collect()
+        };
+        self.cells.targets.add(&Patch::new(limits.iter().copied()), 0..limits.len());
+        self.witnesses.extend(limits);
+    }
+
+    /// Adds points to hold in a share.
+    fn hold(&mut self, Share { fragment, .. }: &Share) {
+        let samples =
+            fragment.surface.samples(fragment.running_areas(), 2, &mut self.rng).map(|sample| sample.point);
+        for point in samples.chain([mean(&fragment.points().collect::<Vec<_>>())]) {
+            self.cells.targets.hold.push(held(&self.context.tolerance, &point));
+        }
+    }
+}
+
+/// A cell that just holds the cluster.
+fn cell_around(cluster: &Cluster, targets: &Targets) -> Cell {
+    let (centre, support) =
+        (mean(&cluster.rough.polytope.points), |way: &Vec3| cluster.part.cloud.support(way).1);
+    Cell::around(targets, &centre.cast(), |index| {
+        let (point, wall) = (targets.avoid.get(index), targets.walls[index]);
+        let along_wall =
+            Plane::through(&support(&wall.normal.cast()).cast(), wall.normal).raised(EPSILON as f32);
+        match along_wall.height(&point.at) {
+            gap if gap > 0.0 && targets.is_cramped(index) => {
+                if along_wall.offset < wall.offset {
+                    wall
+                } else {
+                    along_wall
+                }
+            }
+            gap if gap > PLAIN_GAP * point.margin => along_wall,
+            _ => separation(support, &centre, &[point.at.cast(); 3].into(), 0.0)
+                .map_or(along_wall, |found| Plane::from(&found.plane.raised(EPSILON))),
+        }
+    })
+}
