@@ -28,13 +28,12 @@ impl Worst {
     }
 }
 
-/// Sends a ball, a box and a capsule along each lane. Heights count from the hulls' own tops there.
+/// Sends a ball, a box and a capsule along each lane.
 fn cross(floor: &Floor, (shape, origin): (SharedShape, [f64; 3]), seed: u64) -> Worst {
     let (rng, radius) = (&mut fastrand::Rng::with_seed(seed), RADIUS as f32);
     let (turn, place) = (floor.turn.cast::<f32>(), Pose::from_translation(narrow(origin.into())));
     let turn = Rotation::from_array(turn.coords.into());
     let up = turn * Vector::Y;
-    let top = |at: Vector| 1.0 - shape.cast_ray(&place, &Ray::new(at + up, -up), 9.0, true).unwrap_or(1.0);
     let bodies = [
         SharedShape::ball(radius),
         SharedShape::cuboid(radius, radius, radius),
@@ -43,22 +42,19 @@ fn cross(floor: &Floor, (shape, origin): (SharedShape, [f64; 3]), seed: u64) -> 
     let mut worst = Worst::default();
     for [from, to] in floor.lanes.iter().map(|ends| ends.map(narrow)) {
         let (way, length) = (to - from).normalize_and_length();
-        let around = |at: Vector| [-2.0, 0.0, 2.0].map(|side| top(at + way.cross(up) * side * radius));
-        let tops = (-2..=102).flat_map(|step| around(from.lerp(to, step as f32 / 100.0)));
-        let (low, high) = tops.fold((f32::MAX, f32::MIN), |(low, high), top| (low.min(top), high.max(top)));
         for body in &bodies {
             let speed = 2.0 + 13.0 * rng.f32();
             let mut world = PhysicsWorld { gravity: up * -9.81, ..PhysicsWorld::new() };
             world.insert_collider(ColliderBuilder::new(shape.clone()).position(place).friction(0.0), None);
             let yaw = Rotation::from_rotation_y(rng.f32() * std::f32::consts::TAU);
-            let start = Pose::from_parts(from + up * (radius + top(from)), turn * yaw);
+            let start = Pose::from_parts(from + up * radius, turn * yaw);
             let moving = RigidBodyBuilder::dynamic().pose(start).linvel(way * speed);
             let (handle, _) = world.insert(moving, ColliderBuilder::new(body.clone()).friction(0.0));
             for _ in 0..(60.0 * length / speed) as usize {
                 world.step();
                 let moved = &world.bodies[handle];
                 let (height, kept) = (moved.translation().dot(up) - radius, moved.linvel().dot(way) / speed);
-                worst = worst.and(Worst([height - high, low - height, 1.0 - kept]));
+                worst = worst.and(Worst([height, -height, 1.0 - kept]));
             }
         }
     }

@@ -14,6 +14,12 @@ use crate::geometry::{Bounds, HalfSpace, Vec3};
 
 /// The skin's thickness as a share of the hull's diagonal. `f32` then gives normals to about a thousandth.
 const SKIN: f64 = 2e-4;
+/// The farthest that the core may draw back from a knife's edge, in the same unit. The skin is thinned to suit.
+const RECESS: f64 = 2e-3;
+/// The angles, in radians, by which a normal is corrected. Less throws nothing, and more is a true tilt.
+const NOISE: std::ops::Range<f32> = 3e-3..0.2;
+/// A shape is small if its middle is within this share of the hull's diagonal.
+const SMALL: f32 = 0.05;
 
 pub(super) struct Convex {
     points: Vec<Vector>,
@@ -45,6 +51,9 @@ impl Convex {
         let room = planes.iter().map(|plane| plane.offset).fold(f64::MAX, f64::min);
         let diagonal = Bounds::of(&points).diagonal();
         let skin = (SKIN * diagonal).min(0.25 * room).max(0.0);
+        let recess =
+            points.iter().map(|point| (sunk(*point, &planes, skin) - point).norm()).fold(0.0, f64::max);
+        let skin = skin * (RECESS * diagonal / recess).min(1.0);
         let (mut faces, mut corners) = (Vec::with_capacity(planes.len()), Vec::new());
         for (polygon, plane) in hull.polygons().zip(&planes) {
             let own = corners.len()..corners.len() + polygon.len();
@@ -93,6 +102,16 @@ impl Convex {
         let mut level = self.faces.iter().filter(|face| face.height(point) > height - 0.1 * self.skin);
         let under = level.find(|face| self.edges_facing(face, point).next().is_none());
         (under.map_or(nearest.0, |face| point - face.normal * face.height(point)), false)
+    }
+
+    /// The normal of the face under a small shape's `middle`, if `normal` differs from it by noise. On a
+    /// wide hull with a thin skin there is some. `nearest` is the middle's projection.
+    pub fn steadied(&self, normal: Vector, nearest: Vector, middle: Vector) -> Option<Vector> {
+        let (up, height) = (middle - nearest).normalize_and_length();
+        if height > SMALL * self.diagonal || !NOISE.contains(&up.distance(normal)) {
+            return None;
+        }
+        Some(self.highest(middle).0.normal).filter(|face| face.distance(up) < NOISE.start)
     }
 
     /// The edges of `face` that `point` lies outside of, seen along the face's normal.

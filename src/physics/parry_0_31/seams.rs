@@ -4,7 +4,7 @@
 //! Nothing here needs the parts' faces to match: they may overlap, leave a crack, or differ a little in height.
 
 use parry3d::bounding_volume::Aabb;
-use parry3d::math::Vector;
+use parry3d::math::{Pose, Vector};
 use parry3d::shape::Compound;
 
 use super::convex::{Convex, Face};
@@ -92,6 +92,21 @@ impl Seams {
         }
     }
 
+    /// Whether no other part comes within a step of this point of `part`.
+    pub fn is_alone(&self, part: usize, point: Vector) -> bool {
+        self.others(part, point, self.step).next().is_none()
+    }
+
+    /// Whether no other part is nearer to `point` than `distance`. Such a part must keep its contact, or two
+    /// could each leave the body to the other.
+    pub fn is_nearest(&self, part: usize, point: Vector, distance: f32) -> bool {
+        let point = self.parts[part].pose * point;
+        self.near(part, point, distance).all(|(pose, convex)| {
+            let local = pose.inverse_transform_point(point);
+            convex.highest(local).1 >= distance || convex.project(local).0.distance(local) >= distance
+        })
+    }
+
     /// The normal of the part that carries the seam's face on beyond `point`, unless it falls away so
     /// steeply that the contact is with a true ridge.
     fn onward(&self, part: usize, seam: &Seam, point: Vector) -> Option<Vector> {
@@ -109,15 +124,21 @@ impl Seams {
     fn others(&self, part: usize, point: Vector, reach: f32) -> impl Iterator<Item = (Vector, f32)> {
         let own = self.parts[part].pose;
         let point = own * point;
+        self.near(part, point, reach).filter_map(move |(pose, convex)| {
+            let (face, height) = convex.highest(pose.inverse_transform_point(point));
+            (height <= reach).then(|| (own.rotation.inverse() * (pose.rotation * face.normal), height))
+        })
+    }
+
+    /// The hulls other than `part` whose boxes come within `reach` of a point of the compound.
+    fn near(&self, part: usize, point: Vector, reach: f32) -> impl Iterator<Item = (&Pose, &Convex)> {
         let near = Aabb::from_half_extents(point, Vector::splat(reach));
         let leaves = self.compound.bvh().leaves(move |node| {
             let around = node.aabb();
             around.mins.cmple(near.maxs).all() && near.mins.cmple(around.maxs).all()
         });
-        leaves.filter(move |&other| other as usize != part).filter_map(move |other| {
-            let Part { pose, convex, .. } = &self.parts[other as usize];
-            let (face, height) = convex.as_ref()?.highest(pose.inverse_transform_point(point));
-            (height <= reach).then(|| (own.rotation.inverse() * (pose.rotation * face.normal), height))
-        })
+        let others =
+            leaves.filter(move |&other| other as usize != part).map(|other| &self.parts[other as usize]);
+        others.filter_map(|other| Some((&other.pose, other.convex.as_deref()?)))
     }
 }

@@ -65,6 +65,9 @@ impl Visit {
         }
         let (convex, has_seams) = (self.convex(), self.seams.parts.len() > 1);
         let nearest = has_seams.then(|| convex.project(middle)).filter(|(_, is_inside)| !is_inside);
+        let steadied =
+            |(at, _)| convex.steadied(normal, at, middle).filter(|_| self.seams.is_alone(self.part, at));
+        let normal = nearest.and_then(steadied).unwrap_or(normal);
         let ghost = nearest.and_then(|(at, _)| self.seams.ghost((self.part, convex), at, normal, middle));
         let (normal, suspicion) = match ghost {
             None => (normal, None),
@@ -150,10 +153,13 @@ impl PointQuery for Visit {
         let mut ghost =
             normal.and_then(|normal| self.seams.ghost((self.part, convex), nearest, normal, centre));
         if let Some(Ghost::Seam(seam)) = ghost {
+            let (foot, distance) = (centre - seam.normal * seam.height, centre.distance(nearest));
             // Over a crack, no other part would hold the ball.
-            let foot = centre - seam.normal * seam.height;
             if foot.distance(nearest) <= seam.step {
                 (nearest, ghost) = (foot, None);
+            } else if self.seams.is_nearest(self.part, centre, distance) {
+                let is_at_an_edge = convex.highest(centre).1 < 0.9999 * distance;
+                (nearest, ghost) = (if is_at_an_edge { foot } else { nearest }, None);
             }
         }
         _ = self.other.set(Other::Ball { is_ghost: ghost.is_some() });
