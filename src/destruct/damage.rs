@@ -101,4 +101,9 @@ impl Impact {
     pub(super) fn surplus(&self, impulse: f64) -> f64 {
         (1.0 - self.breaking / impulse).max(0.0)
     }
+
+    /// The same for rubble, which has no strength left and gives way at the first impulse that does damage.
+    pub(super) fn surplus_on_rubble(&self, impulse: f64) -> f64 {
+        (1.0 - self.threshold / impulse).max(0.0)
+    }
 }

@@ -3,8 +3,11 @@
 use super::{Asset, ChunkId, Contact, Destructible, Load, Outcome};
 use crate::geometry::{Vec3, unit};
 
-/// Rubble is crushed only by a body this many times as heavy as its support chunk, or a heap would grind itself away.
-const HEAVY: f64 = 6.0;
+/// Under stress, rubble is crushed only by a body this many times as heavy as its support chunk, or a heap would
+/// grind itself away.
+pub(super) const HEAVY: f64 = 6.0;
+/// The same by impact, whose threshold already spares a heap.
+pub(super) const HEAVY_BY_IMPACT: f64 = 2.0;
 
 /// How a loose chunk is squeezed.
 pub(super) struct Jam {
@@ -17,12 +20,11 @@ pub(super) struct Jam {
 }
 
 impl Jam {
-    pub fn of(asset: &Asset, chunk: ChunkId, load: &Load, density: f64) -> Self {
+    /// A body counts if it outweighs the support chunk at `heavy_density`.
+    pub fn of(asset: &Asset, chunk: ChunkId, load: &Load, heavy_density: f64) -> Self {
         let mut line = std::iter::successors(Some(chunk), |&chunk| asset.parent(chunk));
         let support = line.find(|chunk| asset.chunks()[chunk.0].support).unwrap_or(chunk);
-        let heavy = std::env::var("H").map_or(HEAVY, |h| h.parse().unwrap())
-            * asset.chunks()[support.0].mass.volume
-            * density;
+        let heavy = asset.chunks()[support.0].mass.volume * heavy_density;
         let pressing: Vec3 =
             load.contacts.iter().filter(|contact| contact.mass > heavy).map(Contact::total).sum();
         let way = unit(pressing);

@@ -1,7 +1,7 @@
 //! What an engine says acts on an actor, and what it is told in return.
 
 use super::asset::Target;
-use super::jam::Jam;
+use super::jam::{HEAVY_BY_IMPACT, Jam};
 use super::{ActorId, ChunkId, Destructible, Event, Impact};
 use crate::Result;
 use crate::error::require;
@@ -166,8 +166,8 @@ impl Destructible {
             let leaf = self.loose_chunk(actor).filter(|&chunk| self.asset.children(chunk).is_empty());
             if let Some(chunk) = leaf.filter(|_| load.mass > 0.0) {
                 let density = load.mass / self.asset.chunks()[chunk.0].mass.volume;
-                let jam = Jam::of(&self.asset, chunk, load, density);
-                let share = impact.surplus(jam.impulse);
+                let jam = Jam::of(&self.asset, chunk, load, HEAVY_BY_IMPACT * density);
+                let share = impact.surplus_on_rubble(jam.impulse);
                 if share > 0.0 {
                     jam.clear(self, load, share, (index, &mut outcome));
                     continue;

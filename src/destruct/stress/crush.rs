@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Stress, surplus};
 use crate::destruct::asset::Target;
-use crate::destruct::jam::Jam;
+use crate::destruct::jam::{HEAVY, Jam};
 use crate::destruct::load::Push;
 use crate::destruct::{ActorId, BondId, ChunkId, Contact, Destructible, Event, Load, Outcome};
 use crate::geometry::{Vec3, tangents, unit};
@@ -70,7 +70,7 @@ impl Stress {
         seconds: f64,
         outcome: &mut Outcome,
     ) {
-        let jam = Jam::of(&instance.asset, chunk, load, self.material.density);
+        let jam = Jam::of(&instance.asset, chunk, load, HEAVY * self.material.density);
         let held = RUBBLE * self.crushing_force(instance, chunk, &jam.way) * seconds / jam.impulse;
         if jam.impulse > 0.0 && held < 1.0 {
             let (share, middle) = (surplus(held, seconds), instance.asset.chunks()[chunk.0].mass.center);
