@@ -99,9 +99,7 @@ impl Enclosure {
         whole.measure(&labels, &mut shells);
 
         let is_wide_open = |shell: &Shell| shell.opening.is_some_and(|width| width > tolerance);
-        if is_inside_out(&shells, is_wide_open) {
-            shells.iter_mut().for_each(Shell::flip);
-        }
+        turn_outward(&mut shells, is_wide_open);
         let mut order: Vec<usize> = (0..shells.len()).filter(|&at| !shells[at].is_sheet()).collect();
         order.sort_by(|&a, &b| shells[b].volume.abs().total_cmp(&shells[a].volume.abs()));
         let mut members = vec![Vec::new(); shells.len()];
@@ -248,14 +246,16 @@ impl Enclosure {
     }
 }
 
-/// Whether a mesh is inside out as a whole. Its shells that cannot be rooms must show it, by outweighing
-/// the others or by siding with most of them.
-fn is_inside_out(shells: &[Shell], is_wide_open: impl Fn(&Shell) -> bool) -> bool {
+/// Turns a mesh that is inside out as a whole. Its shells that cannot be rooms must show that, by outweighing
+/// the others or by siding with most of them. If those others face outward, they stay as they are.
+fn turn_outward(shells: &mut [Shell], is_wide_open: impl Fn(&Shell) -> bool) {
     let (wide, narrow): (Vec<&Shell>, Vec<_>) =
         shells.iter().filter(|shell| !shell.is_sheet()).partition(|shell| is_wide_open(shell));
     let [of_wide, of_narrow] = [&wide, &narrow].map(|own| own.iter().map(|shell| shell.volume).sum::<f64>());
     let majority: f64 = wide.iter().chain(&narrow).map(|shell| shell.volume.signum()).sum();
-    of_narrow + of_wide.abs() < 0.0 || (of_narrow < 0.0 && of_wide < 0.0 && majority < 0.0)
+    if of_narrow + of_wide.abs() < 0.0 || (of_narrow < 0.0 && of_wide < 0.0 && majority < 0.0) {
+        shells.iter_mut().filter(|shell| of_wide < 0.0 || !is_wide_open(shell)).for_each(Shell::flip);
+    }
 }
 
 /// Adds covers over the `open` edges, and joins the shells that they link. There were `count` labels.

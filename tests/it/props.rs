@@ -14,10 +14,10 @@ fn broken(whole: &Shape, settings: SliceParams) -> Vec<Piece> {
 fn area_with(pieces: &[Piece], material: &str) -> f64 {
     let area = |piece: &Piece| {
         let (mesh, own) = (piece.mesh(), shape(piece.mesh()));
-        let faces = own
-            .corners()
-            .zip(mesh.materials())
-            .filter(|(_, slot)| mesh.material_names()[**slot as usize] == material);
+        let faces =
+            own.corners().zip(mesh.materials().iter().chain(std::iter::repeat(&0))).filter(|(_, slot)| {
+                mesh.material_names().get(**slot as usize).map_or("default", String::as_str) == material
+            });
         faces.map(|([a, b, c], _)| 0.5 * (b - a).cross(&(c - a)).norm()).sum::<f64>()
     };
     pieces.iter().map(area).sum()

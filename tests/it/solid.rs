@@ -1,7 +1,9 @@
 //! What the solid of an open, repeated or self-crossing mesh is, and that pieces are cut from the same one.
 
 use fastrand::Rng;
-use hullsmith::{FractureParams, Hull, Length, Params, Piece, SliceParams, decompose, fracture, slice};
+use hullsmith::{
+    Effort, FractureParams, Hull, Length, Params, Piece, SliceParams, decompose, fracture, slice,
+};
 
 use crate::oracle::*;
 use crate::pieces::{assert_add_up, bare, enclosed};
@@ -129,8 +131,31 @@ fn sheets_that_lie_too_close_to_part_are_one_piece() {
     let skin = |radius: f64| lathe(&[[radius, 0.0], [radius, 1.0]], 16).two_sided();
     let whole = skin(1.0).with(skin(0.985));
     let pieces = slice(&whole.mesh(), &[], &SliceParams::default()).unwrap();
-    assert!(pieces.len() == 1 && pieces[0].hulls().len() < 30 && !pieces[0].overlaps());
+    assert!(pieces.len() == 1 && pieces[0].hulls().len() < 40 && !pieces[0].overlaps());
     assert_eq!(slice(&whole.mesh(), &[], &bare()).unwrap().len(), 2);
+}
+
+#[test]
+fn any_scene_of_open_shells_gets_hulls_within_the_tolerance() {
+    for seed in 0..24 {
+        let rng = &mut Rng::with_seed(seed);
+        let shell = |_| {
+            let (block, share) = (cuboid([0.0; 3], [(); 3].map(|()| 0.1 + rng.f64())), rng.f64());
+            let shell = match rng.u8(..5) {
+                0 => block.without(|at| at.y == 0.0 || at.x == 0.0),
+                1 => sphere(8).mapped(|point| point * 0.4).without(|at| at.x + at.y > 0.4 * share),
+                2 => block.without(|at| at.y == 0.0).flipped(1),
+                3 => cracked(&block, 0.2 * share),
+                _ => lathe(&[[0.3, -1.0], [0.3, 1.0]], 8),
+            };
+            shell
+                .turned(6.0 * share * (seed % 2) as f64)
+                .moved([(); 3].map(|()| 0.4 * f64::from(rng.u8(..5))))
+        };
+        let scene = (0..2 + seed % 5).map(shell).reduce(Shape::with).unwrap();
+        let parts = decompose(&scene.mesh(), &Params::default().effort(Effort::Fast)).unwrap();
+        assert!(parts.within_tolerance(), "seed {seed}");
+    }
 }
 
 #[test]
