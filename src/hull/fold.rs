@@ -20,6 +20,7 @@ const ROUNDS: usize = 8;
 struct JoinedFace {
     corners: Vec<u32>,
     area_vector: Vec3,
+    triangles: usize,
 }
 
 impl Hull {
@@ -31,7 +32,8 @@ impl Hull {
         }
         // A polygon also takes in slivers that lie in its plane but face another way.
         let polygons = self.polygons().map(<[u32]>::len);
-        self.joined_faces().iter().map(|face| face.corners.len()).chain(polygons).max().unwrap_or(0)
+        // An engine may walk to a corner within a face and back, so the triangles are counted.
+        self.joined_faces().iter().map(|face| face.triangles + 2).chain(polygons).max().unwrap_or(0)
     }
 
     fn joined_faces(&self) -> Vec<JoinedFace> {
@@ -49,11 +51,13 @@ impl Hull {
             }
         }
         let (labels, count) = sets.into_labels();
-        let mut faces: Vec<_> =
-            (0..count).map(|_| JoinedFace { corners: Vec::new(), area_vector: Vec3::zeros() }).collect();
+        let mut faces: Vec<_> = (0..count)
+            .map(|_| JoinedFace { corners: Vec::new(), area_vector: Vec3::zeros(), triangles: 0 })
+            .collect();
         for ((triangle, area), label) in self.triangles.iter().zip(areas).zip(labels) {
             faces[label as usize].corners.extend(triangle);
             faces[label as usize].area_vector += area;
+            faces[label as usize].triangles += 1;
         }
         for face in &mut faces {
             face.corners.sort_unstable();
