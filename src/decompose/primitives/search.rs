@@ -56,7 +56,7 @@ struct Rung {
 pub(super) fn search(context: &Context, rules: &Rules, params: &Params) -> Result<Found, Failure> {
     let (steps, exchanges) = match params.effort {
         Effort::Fast => (10, 0),
-        Effort::Default => (16, 1),
+        Effort::Default => (16, 3),
         Effort::Best => (40, 4),
     };
     let (whole, allowed) =
@@ -115,12 +115,13 @@ impl Search<'_> {
     fn climb(mut self, allowed: usize) -> Result<(Option<Vec<Primitive>>, Vec<Rung>), Failure> {
         let (rules, most) = (self.layout.rules, allowed.min(MOST_PARTS));
         let (mut fitting, mut rungs, mut earlier) =
-            (None::<Vec<Primitive>>, Vec::new(), (MANY_SHAPES / 2, f64::INFINITY));
+            (None::<Settled>, Vec::new(), (MANY_SHAPES / 2, f64::INFINITY));
         self.layout.start();
         for count in
             std::iter::successors(Some(1), |&count| (count < most).then(|| next_count(count).min(most)))
         {
-            if fitting.as_ref().is_some_and(|shapes| shapes.len() <= count) {
+            let fewest = fitting.as_ref().filter(|best| !best.loses_contact).map(|best| best.shapes.len());
+            if fewest.is_some_and(|fewest| fewest <= count) {
                 break;
             }
             self.spread(count)?;
@@ -140,9 +141,13 @@ impl Search<'_> {
             if excess <= NEARLY_FITS || is_stalled || is_late {
                 let rung = self.clone().closed()?;
                 let failing = rung.holders.iter().filter(|holder| !holder.fits).count();
-                let fewer = fitting.as_ref().map_or(most, |shapes| shapes.len() - 1);
+                let fewer = fewest.map_or(most, |fewest| fewest - 1);
                 if rung.holders.len() + failing <= fewer && (2 * failing <= count || is_stalled) {
-                    fitting = settled(self.context, rules, &rung.holders, fewer).or(fitting);
+                    let found = settled(self.context, rules, &rung.holders, most);
+                    fitting = fitting
+                        .into_iter()
+                        .chain(found)
+                        .min_by_key(|own| (own.loses_contact, own.shapes.len()));
                 }
                 // Beyond here more shapes would only be spent on contact.
                 let is_done = failing == 0 || is_stalled;
@@ -152,7 +157,7 @@ impl Search<'_> {
                 }
             }
         }
-        Ok((fitting, rungs))
+        Ok((fitting.map(|best| best.shapes), rungs))
     }
 
     /// Makes the best of `count` shapes, with wide gaps tolerated between them.
@@ -225,21 +230,31 @@ impl Search<'_> {
     }
 }
 
-/// Shapes that all fit, and that keep the promises of contact where a few more can.
-fn settled(context: &Context, rules: &Rules, holders: &[Holder], most: usize) -> Option<Vec<Primitive>> {
+/// Shapes that all fit.
+struct Settled {
+    shapes: Vec<Primitive>,
+    loses_contact: bool,
+}
+
+/// At most `most` shapes, which keep the promises of contact where a few more can.
+fn settled(context: &Context, rules: &Rules, holders: &[Holder], most: usize) -> Option<Settled> {
     let settle = |holder: &Holder| {
         let Holder { shape, part, .. } = holder;
         let needs_care = rules.kinds.iter().any(|kind| kind.has_edges())
             && (!holder.fits || rules.crossed_planes(shape, 0.0).next().is_some());
         let in_contact =
             needs_care.then(|| divided(context, rules, part, shape, HALVINGS_FOR_CONTACT, &mut { most }));
-        in_contact.flatten().or_else(|| match holder.fits {
+        let loses_contact = matches!(in_contact, Some(None));
+        let shapes = in_contact.flatten().or_else(|| match holder.fits {
             true => Some(vec![*shape]),
             false => divided(context, &rules.loose(), part, shape, usize::MAX, &mut { most }),
-        })
+        });
+        Some((shapes?, loses_contact))
     };
-    let shapes: Option<Vec<_>> = holders.par_iter().with_max_len(1).map(settle).collect();
-    shapes.map(|shapes| shapes.concat()).filter(|shapes| shapes.len() <= most)
+    let (shapes, losses): (Vec<_>, Vec<_>) =
+        holders.par_iter().with_max_len(1).map(settle).collect::<Option<_>>()?;
+    Some(Settled { shapes: shapes.concat(), loses_contact: losses.contains(&true) })
+        .filter(|own| own.shapes.len() <= most)
 }
 
 /// A shape in the place of one that crosses a plane, if it does not and strays no farther than the others.

@@ -99,5 +99,5 @@ pub mod search {
     /// Shapes that stray under this many tolerances are turned to lie flush with flat faces.
     pub const HEEDS_CONTACT: f64 = 2.0;
     /// The halvings that a part may take to keep resting planes and flat faces.
-    pub const HALVINGS_FOR_CONTACT: usize = 5;
+    pub const HALVINGS_FOR_CONTACT: usize = 7;
 }
