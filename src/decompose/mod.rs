@@ -31,7 +31,9 @@ pub use result::Decomposition;
 
 use self::contact::{Contact, mates};
 use self::context::Context;
+use self::failure::Failure;
 use self::finish::in_world;
+use self::fit::Tolerance;
 use self::tuning::pipeline::ERROR_PRECISION;
 use crate::primitive::excess_bound;
 use crate::solid::{Reach, Scope, Solid};
@@ -94,7 +96,8 @@ fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition>
     control.reach(0.1)?;
 
     let mut context = Context::new(params, &solid, &frame, control);
-    let mates = mates(&params.mates, &solid, &frame, context.tolerance.general)?;
+    let mates_within = |widest_gap| mates(&params.mates, &solid, &frame, widest_gap);
+    let mates = mates_within(context.tolerance.general)?;
     let (moments, reach) = rayon::join(
         || solid.moments(context.sheet_thickness.max(context.backing)),
         || params.reach.map(|radius| Reach::new(&solid, radius.share_of(diagonal))),
@@ -108,8 +111,15 @@ fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition>
     let (fit, shapes, excess) = if params.is_exact() {
         (partition::partition(&solid, &context.limits, control)?, Vec::new(), 0.0)
     } else {
-        let (fit, shapes) =
-            primitives::fit(&context, params, exact).map_err(|failure| failure.in_world(&frame))?;
+        let found = match primitives::fit(&context, params, exact) {
+            // The number of hulls wins over the gap to a mate, though not over the mate itself.
+            Err(Failure::TooFewHulls(_)) if !mates.is_empty() => {
+                let tolerance = Tolerance { mates: &mates_within(0.0)?, ..context.tolerance.clone() };
+                primitives::fit(&Context { tolerance, ..context.clone() }, params, None)
+            }
+            found => found,
+        };
+        let (fit, shapes) = found.map_err(|failure| failure.in_world(&frame))?;
         let precision = ERROR_PRECISION * tolerance.min(0.02);
         let of_hulls = solid.excess_bound(&fit.hulls, precision, fit.proved, context.margin, scope);
         let of_shapes = excess_bound(&solid, &shapes, precision, fit.proved, context.margin, scope);
@@ -117,8 +127,10 @@ fn run(mesh: &Mesh, params: &Params, control: &Control) -> Result<Decomposition>
     };
     let error = (excess - context.margin).max(0.0);
     let within_tolerance = error <= tolerance && (fit.within_tolerance || error <= params.finest(diagonal));
-    // A result that misses the tolerance already says that a cap has won.
-    let loses_contact = within_tolerance && context.margin == 0.0 && !context.keep_contact(&fit.hulls);
+    // Where `max_hulls` is reached, it is known to win over contact.
+    let is_capped = params.max_hulls.is_some_and(|most| fit.hulls.len() + shapes.len() >= most);
+    let loses_contact =
+        within_tolerance && !is_capped && context.margin == 0.0 && !context.keep_contact(&fit.hulls);
     let mut hulls = fit.into_hulls();
     hulls.sort_by_cached_key(|hull| std::cmp::Reverse(hull.volume().to_bits()));
     let (hulls, primitives) =

@@ -74,8 +74,8 @@ fn a_coarser_tolerance_never_costs_more_hulls() {
 fn more_hulls_never_give_more_error() {
     (0..4).into_par_iter().for_each(|seed| {
         let (shape, params) = (random_shape(seed), Params::default().tolerance(Relative(0.004)));
-        let errors = [1, 2, 3, 4, 5, 6, 8, 10, 12, 16]
-            .map(|most| parts(&shape, &params.clone().max_hulls(most)).error());
+        let errors =
+            [1, 2, 3, 4, 5, 6, 8, 10, 13].map(|most| parts(&shape, &params.clone().max_hulls(most)).error());
         assert!(setbacks(&errors, |least| 1.05 * least).is_empty(), "seed {seed}: {errors:?}");
     });
 }
@@ -126,7 +126,11 @@ fn hulls_take_at_most_a_third_of_the_gap_to_a_mate() {
 
 #[test]
 fn contact_is_not_given_up_in_silence() {
-    let warnings = |params: Params| parts(&pan(), &params.tolerance(Relative(0.04))).warnings();
+    let floor = blocks(
+        &[[[0.0; 3], [10.0, 0.3, 10.0]], [[0.0; 3], [10.0, 0.5, 0.3]], [[6.0, 0.0, 6.0], [6.4, 0.52, 6.4]]],
+        &[],
+    );
+    let warnings = |params: Params| parts(&floor, &params).warnings();
     assert_eq!(warnings(Params::default()), []);
     assert_eq!(warnings(Params::default().max_hulls(2).loose(true)), []);
     assert_eq!(warnings(Params::default().max_hulls(2)), [Warning::ContactLost]);

@@ -40,6 +40,13 @@ fn version_2_opens() {
 }
 
 #[test]
+fn version_3_opens() {
+    let parts: Decomposition =
+        serde_json::from_str(include_str!("../fixtures/decomposition-v3.json")).unwrap();
+    assert_eq!((parts.hulls().len(), parts.warnings()), (1, vec![hullsmith::Warning::ContactLost]));
+}
+
+#[test]
 fn primitives_open_unless_they_are_damaged() {
     use hullsmith::ShapeKind::{Box, Capsule, Cylinder, Hull, Sphere};
     let text = include_str!("../fixtures/primitives-v2.json");

@@ -33,7 +33,9 @@ pub(super) fn flat_faces(solid: &Solid, cloud: &Cloud, scope: Scope, tolerance: 
         let (plane, triangles) = triangles_in(solid, plane)?;
         let (map, lift) = (FaceMap::new(plane, &triangles), LIFT.max(COARSE_LIFT * tolerance.min(1.0)));
         let stray = HalfSpace::tangent(triangles.as_flattened(), plane.normal).offset - plane.offset;
-        let mut face = FlatFace { plane, map, lift, stray, height: tolerance, clearance: None };
+        // Only the ball shows that there is room, so the lines end within it.
+        let height = tolerance.min(1.5 * RIM_BALL);
+        let mut face = FlatFace { plane, map, lift, stray, height, clearance: None };
         if plane.height(&cloud.support(&plane.normal).1) > lift {
             face.keep_clear(solid, scope);
         }
@@ -98,8 +100,13 @@ impl FlatFace {
     }
 
     /// Points just over the face: all along the rim of the space that must stay clear, and thinly within it.
+    /// Where that space is tall, there are more at its top.
     pub fn limits(&self) -> impl Iterator<Item = Limit> {
-        self.clearance.iter().flat_map(|_| self.map.open_samples()).map(|foot| self.limit_over(&foot))
+        let rise = (self.height > 0.5 * RIM_BALL).then(|| self.plane.normal * (self.height - self.lift));
+        self.clearance.iter().flat_map(|_| self.map.open_samples()).flat_map(move |foot| {
+            let low = self.limit_over(&foot);
+            [low].into_iter().chain(rise.map(|rise| Limit { point: low.point + rise, ..low }))
+        })
     }
 
     /// The lowest point over `point` that must stay clear.
@@ -111,7 +118,7 @@ impl FlatFace {
     /// Puts a line in each cell that a ball can touch, and closes the rest.
     fn keep_clear(&mut self, solid: &Solid, scope: Scope) {
         // A hull may reach up to the first line, so that must lie within the promised rim.
-        let radius = RIM_BALL - 0.5 * self.map.cell;
+        let radius = RIM_BALL - 0.7 * self.map.cell;
         let mut lines = Vec::new();
         self.map.retain_open(|foot| {
             let [bottom, top, ball] = [self.lift, self.height.max(self.lift), radius]

@@ -1,7 +1,7 @@
 //! The part of the gap between the solid and a mate that hulls must leave free.
 
 use super::mate::TOUCHING;
-use crate::decompose::tuning::contact::{FREE_GAP, LEAST_FREE_GAP};
+use crate::decompose::tuning::contact::{FREE_GAP, LEAST_FREE_GAP, MOST_FREE_GAP};
 use crate::geometry::{Bounds, HalfSpace, Padded, Vec3, argmax, clip_polygon, mean, separation, unit};
 use crate::solid::Solid;
 
@@ -33,9 +33,11 @@ impl Gap<'_> {
         let (radius, middle) = ((tip - centre).norm(), self.solid.surface_distance(&centre));
         let mean_gap = gaps.iter().sum::<f64>() / gaps.len() as f64;
         let is_wide_enough = FREE_GAP * mean_gap + TOUCHING >= LEAST_FREE_GAP * middle.min(self.tolerance);
-        // Hulls need some room as well, or none could be found.
-        let leaves_room = || fan(0.5 * (1.0 + FREE_GAP)).all(|triangle| self.misses_solid(&triangle));
-        let is_small = radius < 0.01 * self.tolerance;
+        // Where the two touch, the gap has a kink that no halving removes.
+        let is_small = radius < self.tolerance * if gaps.contains(&0.0) { 0.25 } else { 0.01 };
+        // Hulls need their share as well. Beside a speck, any will do.
+        let most = if is_small { 0.85 } else { MOST_FREE_GAP };
+        let leaves_room = || fan(FREE_GAP / most).all(|triangle| self.misses_solid(&triangle));
         if middle - radius > self.tolerance || (is_wide_enough || is_small) && leaves_room() {
             padded.extend(fan(FREE_GAP));
         } else if is_small {

@@ -95,16 +95,19 @@ impl Mate {
         self.distance > tolerance && !(is_among && matches!(scope, Scope::Reach(_)))
     }
 
-    /// From `point` to the nearest point of the mate, unless that is plainly far.
-    pub fn way_from(&self, point: &Vec3) -> Option<Vec3> {
-        self.obstacle.as_ref().filter(|near| near.bounds.holds(point))?;
+    /// False if `point` is plainly far from it.
+    pub fn is_near(&self, point: &Vec3) -> bool {
+        self.obstacle.as_ref().is_some_and(|near| near.bounds.holds(point))
+    }
+
+    /// From `point` to the nearest point of the mate.
+    pub fn way_from(&self, point: &Vec3) -> Vec3 {
         let own = self.own_frame.local(&self.frame.world(point));
-        Some(self.frame.local(&self.own_frame.world(&(own - self.solid.offset_from_surface(&own)))) - point)
+        self.frame.local(&self.own_frame.world(&(own - self.solid.offset_from_surface(&own)))) - point
     }
 
     pub fn contains(&self, point: &Vec3) -> bool {
-        self.obstacle.as_ref().is_some_and(|near| near.bounds.holds(point))
-            && self.solid.contains(&self.own_frame.local(&self.frame.world(point)))
+        self.is_near(point) && self.solid.contains(&self.own_frame.local(&self.frame.world(point)))
     }
 }
 

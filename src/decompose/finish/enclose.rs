@@ -6,7 +6,7 @@ use crate::decompose::context::Context;
 use crate::decompose::fit::{Intrusion, RoughHull, Tolerance, Verdict};
 use crate::decompose::model::Part;
 use crate::decompose::tuning::contact::LIFT;
-use crate::decompose::tuning::finish::{QUICK_TRIMS, TRIMS, hopeless};
+use crate::decompose::tuning::finish::{QUICK_TRIMS, ROUND, TRIMS, hopeless};
 use crate::geometry::{Axes, Bounds, EPSILON, HalfSpace, Vec3};
 use crate::hull::{Cloud, Hull, HullLimits, Simplifier, thickened};
 use crate::solid::Excess;
@@ -150,10 +150,11 @@ pub(super) fn points_of(context: &Context, part: &Part) -> Vec<Vec3> {
     if is_cramped { thickened(part.points(), &axes, 10.0 * EPSILON, front) } else { thick }
 }
 
-/// Whether a part that fits will still do so within the limits. Roomy limits are taken on trust, and with
-/// a margin the grown hull is divided instead.
+/// Whether a part that fits will still do so within the limits. Roomy limits are taken on trust unless the
+/// part is very round. With a margin the grown hull is divided instead.
 pub(crate) fn can_finish(context: &Context, part: &Part, rough: &RoughHull) -> bool {
-    if !context.limits.are_tight() || context.margin > 0.0 {
+    let is_round = rough.polytope.points.len() as f64 > ROUND * context.limits.vertices as f64;
+    if !(context.limits.are_tight() || is_round) || context.margin > 0.0 {
         return true;
     }
     let collapses = context.limits.are_met_by_collapsing();
@@ -161,7 +162,7 @@ pub(crate) fn can_finish(context: &Context, part: &Part, rough: &RoughHull) -> b
         return false;
     }
     let (points, normals) = (points_of(context, part), rough.normals());
-    let tries = if collapses { QUICK_TRIMS } else { TRIMS };
+    let tries = if collapses || !context.limits.are_tight() { QUICK_TRIMS } else { TRIMS };
     let succeeds =
         |context: &Context| Enclosure::new(context, &points, &normals).around_within(&points, tries).is_ok();
     // Where contact is in the way even of a small part, cutting finer is no help.

@@ -64,8 +64,11 @@ pub(crate) fn finish_singly(context: &Context, clusters: Vec<Cluster>) -> Result
         let factors = std::iter::successors(Some(1.0f64), |factor| Some(factor * factor.sqrt() + 0.04));
         let mut factors = factors.take_while(|factor| !context.scaled(factor.sqrt()).is_boundless());
         let single = |factor: f64| {
-            let hulls = job.whole(&context.scaled(factor), false, true).ok()?;
-            (hulls.len() == 1).then_some((hulls, factor))
+            // With a margin, planes that leave no room for one hull give several, and no error.
+            context.contact.map(Some).into_iter().chain([None]).find_map(|contact| {
+                let hulls = job.whole(&context.scaled(factor).with_contact(contact), false, true).ok()?;
+                (hulls.len() == 1).then_some((hulls, factor))
+            })
         };
         factors.find_map(single).ok_or(job.part.bounds.centre())
     })

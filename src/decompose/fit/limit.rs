@@ -1,7 +1,7 @@
 //! Points on the border of the space that hulls may fill, whichever setting draws that border.
 
 use super::tolerance::Tolerance;
-use crate::decompose::tuning::contact::FREE_GAP;
+use crate::decompose::tuning::contact::{FREE_GAP, RIM_BALL};
 use crate::decompose::tuning::fit::LIMIT_SHARE;
 use crate::geometry::{HalfSpace, Vec3, argmax, nearest_above, unit};
 use crate::solid::Scope;
@@ -28,17 +28,33 @@ impl Tolerance<'_> {
     /// How far a hull may reach from this point of the solid.
     #[inline]
     pub fn room_at(&self, foot: &Vec3) -> f64 {
-        let allowed = self.at(foot);
+        // Beside a flat face only the rim is free, however coarse the tolerance is.
+        let allowed = self.at(foot).min(if self.flat_faces.is_empty() { f64::MAX } else { 0.5 * RIM_BALL });
         self.way_to_a_mate(foot).map_or(allowed, |way| self.room_in(way.norm()).min(allowed))
     }
 
     fn way_to_a_mate(&self, point: &Vec3) -> Option<Vec3> {
-        argmax(self.mates.iter().filter_map(|mate| mate.way_from(point)), |way| -way.norm())
+        let near = self.mates.iter().filter(|mate| mate.is_near(point));
+        argmax(near.map(|mate| mate.way_from(point)), |way| -way.norm())
     }
 
     /// How much of a gap between the solid and a mate a hull may take.
     fn room_in(&self, gap: f64) -> f64 {
         (gap - FREE_GAP * gap.min(self.general)).max(0.01 * self.general)
+    }
+
+    /// The plane that has `point` below it, and the nearest part of a mate above it with a thin layer of the solid.
+    pub fn wall_before_mate(&self, point: &Vec3) -> Option<HalfSpace> {
+        let way = argmax(self.mates.iter().map(|mate| mate.way_from(point)), |way| -way.norm())?;
+        let gap = self.solid.surface_distance(&(point + way)).min(self.general);
+        Some(HalfSpace::through(&(point + way), unit(way)).raised(-gap - 0.25 * self.general))
+            .filter(|wall| wall.height(point) < 0.0)
+    }
+
+    /// The limit a tenth short of a `point` that must stay clear, on the way from the solid along `normal`.
+    pub fn limit_before(&self, point: &Vec3, normal: Vec3) -> Limit {
+        let room = self.solid.surface_distance(point).max(0.01 * self.general);
+        Limit::over(point - normal * (1.1 * room), normal, room)
     }
 
     /// The limit near `start`, if there is one.

@@ -7,4 +7,4 @@ mod tolerance;
 
 pub(super) use limit::Limit;
 pub(super) use rough_hull::RoughHull;
-pub(super) use tolerance::{Intrusion, Misfit, Tolerance, Verdict};
+pub(super) use tolerance::{Entered, Intrusion, Misfit, Tolerance, Verdict};

@@ -134,7 +134,7 @@ impl RoughHull {
         self.proved.retain(|_| alive.next() == Some(true));
         self.polytope.compact();
         match tolerance.pocket(&self.polytope.points, |point| self.height(point)) {
-            Some(excess) => Err(Misfit { excess, facing: None, remedy: None, face: None }),
+            Some(excess) => Err(Misfit { excess, facing: None, remedy: None, entered: None }),
             None => Ok(self),
         }
     }

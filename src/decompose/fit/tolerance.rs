@@ -27,13 +27,21 @@ pub(crate) struct Misfit {
     pub facing: Option<Vec3>,
     /// If the hull enters an obstacle, a plane that has the obstacle on its far side.
     pub remedy: Option<HalfSpace>,
-    /// If that obstacle is the space over a flat face, that face's index.
-    pub face: Option<usize>,
+    pub entered: Option<Entered>,
+}
+
+/// The kind of obstacle that a hull enters.
+#[derive(Clone, Copy)]
+pub(crate) enum Entered {
+    /// The space over the flat face with this index.
+    Face(usize),
+    /// This triangle of a mate.
+    Mate(Padded),
 }
 
 impl Misfit {
     pub fn on_face(excess: Excess, normal: Vec3) -> Self {
-        Self { excess, facing: Some(normal), remedy: None, face: None }
+        Self { excess, facing: Some(normal), remedy: None, entered: None }
     }
 }
 
@@ -137,7 +145,8 @@ impl Tolerance<'_> {
         let excess =
             Excess { point: centre + to_triangle(&centre, &triangle.corners), distance: self.general };
         let face = self.flat_faces.iter().position(|face| face.plane == plane);
-        Err(Misfit { excess, facing: Some(plane.normal), remedy: Some(plane), face })
+        let entered = Some(face.map_or(Entered::Mate(triangle), Entered::Face));
+        Err(Misfit { excess, facing: Some(plane.normal), remedy: Some(plane), entered })
     }
 
     /// An obstacle that the hull of the clouds enters. The hull lies behind the `known` planes.

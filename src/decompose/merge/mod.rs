@@ -84,12 +84,7 @@ fn offer(context: &Context, slots: &[Option<Cluster>], [a, b]: [usize; 2]) -> Op
     // where chance would make dominoes that block each other.
     let across = unit(keeper.part.bounds.centre() - guest.part.bounds.centre()).abs();
     let added = rough.polytope.volume() - volumes[0] - volumes[1];
-    Some(Offer {
-        pair,
-        added_volume: added + added.abs() * across.dot(&LEANING),
-        rough,
-        keeps_limits: !context.limits.are_tight(),
-    })
+    Some(Offer { pair, added_volume: added + added.abs() * across.dot(&LEANING), rough, keeps_limits: false })
 }
 
 fn joined(keeper: &Cluster, guest: &Cluster) -> Part {

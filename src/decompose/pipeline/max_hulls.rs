@@ -45,7 +45,7 @@ pub(super) fn at_most(context: &Context, whole: &Part, most: usize) -> Result<Fi
 
 /// Merging and relaxing never save this much, so a longer split is not worth finishing.
 fn most_cuts(most: usize) -> usize {
-    most.saturating_mul(6).saturating_add(32)
+    6 * most.min(1 << 24) + 32
 }
 
 /// About the least multiple of the tolerance at which `most` clusters fit, and those clusters.

@@ -5,11 +5,13 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 
 use crate::decompose::context::Context;
+use crate::decompose::fit::Tolerance;
 use crate::decompose::merge::merge;
-use crate::decompose::model::{Cluster, Part};
+use crate::decompose::model::{Cluster, Cut, Part};
 use crate::decompose::relax::relax;
 use crate::decompose::split::split;
 use crate::decompose::tuning::pipeline::HEADROOM;
+use crate::geometry::mean;
 
 /// Clusters that cover `whole`, or `None` if that takes over `most_cuts` or the work is cancelled.
 pub(super) fn search(context: &Context, whole: &Part, most_cuts: usize) -> Option<Vec<Cluster>> {
@@ -19,18 +21,7 @@ pub(super) fn search(context: &Context, whole: &Part, most_cuts: usize) -> Optio
     };
     let starts: Vec<_> = (0..context.plan.starts).map(start).collect();
     let run = |(context, mut rng): (Context, Rng)| {
-        // Cuts along flat faces would pass through the whole solid, so they come last, where they are needed.
-        let loose = context.with_contact(None);
-        let mut clusters = merge(&loose, split(&loose, vec![whole.clone()], most_cuts, &mut rng)?);
-        context.control.reach(0.3).ok()?;
-        let entering = clusters.extract_if(.., |cluster| {
-            context.tolerance.faces_entered(&[&cluster.part.cloud], &[]).next().is_some()
-        });
-        let entering: Vec<Part> = entering.map(|cluster| cluster.part).collect();
-        if !entering.is_empty() {
-            clusters.extend(split(&context, entering, most_cuts, &mut rng)?);
-            clusters = merge(&context, clusters);
-        }
+        let clusters = cut_and_merged(&context, whole, most_cuts, &mut rng)?;
         context.control.reach(0.4).ok()?;
         Some(relax(&context, clusters, 1, &mut rng))
     };
@@ -40,6 +31,35 @@ pub(super) fn search(context: &Context, whole: &Part, most_cuts: usize) -> Optio
         .filter_map(run)
         .min_by_key(|clusters| Cluster::merit(clusters));
     context.control.reach(0.85).ok().and(best)
+}
+
+/// Cuts that clear an obstacle would pass through the whole solid, so they come last, where they are needed.
+fn cut_and_merged(context: &Context, whole: &Part, most_cuts: usize, rng: &mut Rng) -> Option<Vec<Cluster>> {
+    let (tolerance, mut free) = (&context.tolerance, context.with_contact(None));
+    free.tolerance.mates = &[];
+    let mut clusters = merge(&free, split(&free, vec![whole.clone()], most_cuts, rng)?);
+    context.control.reach(0.3).ok()?;
+    let entering =
+        clusters.extract_if(.., |cluster| tolerance.entered(&[&cluster.part.cloud], &[]).is_some());
+    let entering: Vec<Part> = entering.flat_map(|cluster| peeled(tolerance, cluster)).collect();
+    if entering.is_empty() {
+        return Some(clusters);
+    }
+    clusters.extend(split(context, entering, most_cuts, rng)?);
+    Some(merge(context, clusters))
+}
+
+/// The cluster's part, without what comes close to a mate that it enters, and then that. Only the second needs
+/// fine cuts.
+fn peeled(tolerance: &Tolerance, Cluster { part, rough }: Cluster) -> Vec<Part> {
+    let enters_a_mate =
+        Tolerance { flat_faces: &[], ..tolerance.clone() }.entered(&[&part.cloud], &[]).is_some();
+    match enters_a_mate.then(|| tolerance.wall_before_mate(&mean(&rough.polytope.points))).flatten() {
+        Some(wall) => {
+            part.cut(tolerance.solid, &Cut::at(wall)).into_iter().filter(|half| !half.is_empty()).collect()
+        }
+        None => vec![part],
+    }
 }
 
 /// Merged clusters that fit, from those of another tolerance, or from `whole` if there are none.

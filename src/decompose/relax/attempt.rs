@@ -1,23 +1,21 @@
 //! One try at covering a group of neighbouring clusters with fewer hulls, or with closer ones.
 
-use std::sync::Arc;
-
 use fastrand::Rng;
-use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::cell::Cell;
 use super::cells::Cells;
+use super::holding::{Holding, Proof, prove, share_out};
 use super::points::{Mask, Plane, members};
 use super::samples::{Member, Patch, Sieve, held};
-use super::share::{Share, Sharing, Side};
+use super::share::Side;
 use super::targets::Targets;
 use crate::decompose::context::Context;
 use crate::decompose::finish::can_finish;
-use crate::decompose::fit::{Limit, Misfit};
-use crate::decompose::model::{Cluster, Part};
+use crate::decompose::fit::{Entered, Limit, Misfit};
+use crate::decompose::model::{Cluster, Fragment};
 use crate::decompose::tuning::relax::*;
-use crate::geometry::{EPSILON, Vec3, clip_to_all, mean, random_direction, separation};
+use crate::geometry::{EPSILON, Vec3, area_vector, clip_to_all, mean, random_direction, separation, unit};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Aim {
@@ -122,15 +120,28 @@ impl<'a> Attempt<'a> {
     /// The change that the settled cells make. Each proof that fails shows points that the samples had missed,
     /// and the cells are settled again with those.
     pub fn proved(&mut self) -> Option<Change> {
+        let tolerance = &self.context.tolerance;
+        let fragments = |at: usize| self.members[at].cluster.part.fragments.clone();
+        let housed = |at| Holding { fragments: fragments(at), proof: Proof::Unchanged, moves: 0 };
+        let mut holdings: Vec<_> =
+            self.cells.cells.iter().map(|cell| cell.resident.map_or_else(Holding::default, housed)).collect();
+        let homeless = self.group.iter().copied().filter(|&at| self.cells.home(at).is_none());
+        let (mut homeless, mut misfits) = (homeless.flat_map(fragments).collect(), Vec::new());
         for _ in 0..PROOFS {
-            let sides: Vec<_> = self.cells.cells.iter().map(|cell| cell.sides(&self.cells.targets)).collect();
-            let shares = self.shares(&sides);
-            let misfits = match self.change(&shares) {
-                Ok(change) => return Some(change).filter(|change| self.is_better(change)),
-                Err(misfits) => misfits,
+            let cells = &self.cells.cells;
+            let sides: Vec<_> = cells.iter().map(|cell| cell.sides(&self.cells.targets)).collect();
+            let is_stale = |&cell: &usize| {
+                std::mem::replace(&mut holdings[cell].moves, cells[cell].moves) != cells[cell].moves
+                    || misfits.iter().any(|(failed, _)| *failed == cell)
             };
+            let stale = (0..cells.len()).filter(is_stale).collect();
+            let strays = share_out(tolerance, &mut holdings, &sides, stale, std::mem::take(&mut homeless));
+            misfits = prove(tolerance, &mut holdings);
+            if misfits.is_empty() {
+                return Some(self.change(holdings)).filter(|change| self.is_better(change));
+            }
             misfits.iter().for_each(|(cell, misfit)| self.avoid(misfit, &sides[*cell]));
-            shares.iter().filter(|share| share.is_stray).for_each(|share| self.hold(share));
+            strays.iter().for_each(|stray| self.hold(stray));
             let steps = self.cells.steps;
             self.cells.refresh();
             self.settle(self.context.plan.patience).ok().filter(|()| self.cells.steps > steps)?;
@@ -138,36 +149,15 @@ impl<'a> Attempt<'a> {
         None
     }
 
-    fn shares(&self, cells: &[Vec<Side>]) -> Vec<Share> {
-        let sharing = Sharing { solid: self.context.tolerance.solid, cells };
-        let share_out = |&at: &usize| sharing.share_out(&self.members[at].cluster.part, self.cells.home(at));
-        self.group.par_iter().with_max_len(1).flat_map_iter(share_out).collect()
-    }
-
-    /// The clusters that the `shares` make, or the cells in which they do not fit.
-    fn change(&self, shares: &[Share]) -> Result<Change, Vec<(usize, Misfit)>> {
-        let (tolerance, cells) = (&self.context.tolerance, &self.cells.cells);
-        let own = |cell: usize| shares.iter().filter(move |share| share.cell == cell);
-        let is_unchanged = |cell: usize| {
-            let old = cells[cell].resident.iter().flat_map(|&at| &self.members[at].cluster.part.fragments);
-            own(cell).map(|share| Arc::as_ptr(&share.fragment)).eq(old.map(Arc::as_ptr))
+    /// The change that proved `holdings` make.
+    fn change(&self, holdings: Vec<Holding>) -> Change {
+        let stays = |at: usize| {
+            self.cells.home(at).is_some_and(|cell| matches!(holdings[cell].proof, Proof::Unchanged))
         };
-        let part = |cell: usize| Part::from_iter(own(cell).map(|share| share.fragment.clone()));
-        let changed = (0..cells.len()).filter(|&cell| own(cell).next().is_some() && !is_unchanged(cell));
-        // A hull within one that fits needs no proof.
-        let (shrunk, grown): (Vec<_>, Vec<_>) =
-            changed.partition(|&cell| own(cell).all(|share| share.home == Some(cell)));
-        let prove = |cell: usize| Cluster::of(tolerance, part(cell)).map_err(|misfit| (cell, misfit));
-        let (mut clusters, misfits): (Vec<_>, Vec<_>) = grown
-            .into_par_iter()
-            .with_max_len(1)
-            .partition_map(|cell| prove(cell).map_or_else(Either::Right, Either::Left));
-        if !misfits.is_empty() {
-            return Err(misfits);
-        }
-        clusters.par_extend(shrunk.into_par_iter().map(|cell| Cluster::trusted(tolerance, part(cell))));
-        let gone = self.group.iter().copied().filter(|&at| !self.cells.home(at).is_some_and(is_unchanged));
-        Ok(Change { gone: gone.collect(), clusters })
+        let gone = self.group.iter().copied().filter(|&at| !stays(at)).collect();
+        let clusters =
+            holdings.into_par_iter().filter_map(|holding| holding.into_cluster(&self.context.tolerance));
+        Change { gone, clusters: clusters.collect() }
     }
 
     fn is_better(&self, Change { gone, clusters }: &Change) -> bool {
@@ -178,25 +168,38 @@ impl<'a> Attempt<'a> {
     /// Adds points to avoid around the place where the hull in a cell with these `sides` does not fit.
     fn avoid(&mut self, misfit: &Misfit, sides: &[Side]) {
         let (tolerance, point) = (&self.context.tolerance, misfit.excess.point);
-        let limits = if let Some(face) = misfit.face {
-            // The cell may pass well over the face.
-            let limit = tolerance.flat_faces[face].limit_over(&point);
-            let line = vec![limit.point, limit.point + limit.wall.normal * tolerance.general];
-            let crossing = clip_to_all(line, &sides.iter().map(|side| side.plane).collect::<Vec<_>>());
-            vec![Limit { point: if crossing.is_empty() { limit.point } else { mean(&crossing) }, ..limit }]
-        } else {
-            let reach = WITNESS_REACH * tolerance.at(&point);
-            let around = (0..WITNESSES).map(|_| point + random_direction(&mut self.rng) * reach);
-            around.chain([point]).filter_map(|start| tolerance.limit_near(&start)).collect()
+        let planes: Vec<_> = sides.iter().map(|side| side.plane).collect();
+        let within = |ring: Vec<Vec3>| {
+            Some(clip_to_all(ring, &planes)).filter(|ring| !ring.is_empty()).map(|ring| mean(&ring))
+        };
+        let limits = match misfit.entered {
+            Some(Entered::Face(face)) => {
+                // The cell may pass well over the face.
+                let limit = tolerance.flat_faces[face].limit_over(&point);
+                let crossing = within(vec![limit.point, limit.point + limit.wall.normal * tolerance.general]);
+                vec![Limit { point: crossing.unwrap_or(limit.point), ..limit }]
+            }
+            Some(Entered::Mate(triangle)) => {
+                let front = unit(area_vector(&triangle.corners));
+                let padding = [0, 1, 2].map(|at| triangle.corners[at] + front * triangle.radii[at]);
+                vec![tolerance.limit_before(&within(padding.into()).unwrap_or(point), -front)]
+            }
+            None => {
+                let reach = WITNESS_REACH * tolerance.at(&point);
+                let around = (0..WITNESSES).map(|_| point + random_direction(&mut self.rng) * reach);
+                around.chain([point]).filter_map(|start| tolerance.limit_near(&start)).collect()
+            }
         };
         self.cells.targets.add(&Patch::new(limits.iter().copied()), 0..limits.len());
         self.witnesses.extend(limits);
     }
 
-    /// Adds points to hold in a share.
-    fn hold(&mut self, Share { fragment, .. }: &Share) {
-        let samples =
-            fragment.surface.samples(fragment.running_areas(), 2, &mut self.rng).map(|sample| sample.point);
+    /// Adds points to hold in a fragment.
+    fn hold(&mut self, fragment: &Fragment) {
+        let samples = fragment
+            .surface
+            .samples(fragment.running_areas(), STRAY_SAMPLES, &mut self.rng)
+            .map(|sample| sample.point);
         for point in samples.chain([mean(&fragment.points().collect::<Vec<_>>())]) {
             self.cells.targets.hold.push(held(&self.context.tolerance, &point));
         }

@@ -11,6 +11,7 @@ mod attempt;
 mod cell;
 mod cells;
 mod group;
+mod holding;
 mod points;
 mod samples;
 mod share;

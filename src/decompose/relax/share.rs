@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use crate::decompose::model::{Cut, Fragment, Part};
+use crate::decompose::model::{Cut, Fragment};
 use crate::geometry::{EPSILON, HalfSpace, argmax};
 use crate::solid::Solid;
 
@@ -22,20 +22,16 @@ pub(super) struct Sharing<'a> {
 pub(super) struct Share {
     pub cell: usize,
     pub fragment: Arc<Fragment>,
-    /// The cell around the cluster that it came from.
-    pub home: Option<usize>,
     /// Whether it lies in a gap between the cells.
     pub is_stray: bool,
 }
 
 impl Sharing<'_> {
-    /// Each fragment stays whole if it can, and in its `home` as far as it can, so that hulls grow least.
-    pub fn share_out(&self, part: &Part, home: Option<usize>) -> Vec<Share> {
+    /// The fragment stays whole if it can, and in its `home` as far as it can, so that hulls grow least.
+    pub fn share_out(&self, fragment: &Arc<Fragment>, home: Option<usize>) -> Vec<Share> {
         let mut shares = Vec::new();
-        part.fragments
-            .iter()
-            .for_each(|own| self.among(own, home, (0..self.cells.len()).collect(), &mut shares));
-        shares.into_iter().map(|share| Share { home, ..share }).collect()
+        self.among(fragment, home, (0..self.cells.len()).collect(), &mut shares);
+        shares
     }
 
     fn among(
@@ -45,8 +41,7 @@ impl Sharing<'_> {
         mut cells: Vec<usize>,
         shares: &mut Vec<Share>,
     ) {
-        let mut give =
-            |cell, is_stray| shares.push(Share { cell, fragment: fragment.clone(), home, is_stray });
+        let mut give = |cell, is_stray| shares.push(Share { cell, fragment: fragment.clone(), is_stray });
         let over = |plane: &HalfSpace| plane.height(&fragment.cloud.support(&plane.normal).1);
         let overhangs = |cell: usize| self.cells[cell].iter().map(|side| (side, over(&side.plane)));
         let holds = |&cell: &usize| overhangs(cell).all(|(_, height)| height <= 2.0 * EPSILON);

@@ -15,6 +15,7 @@ use super::context::Context;
 use super::finish::can_finish;
 use super::fit::{Misfit, RoughHull};
 use super::model::{Cluster, Cut, Part};
+use super::tuning::FLATNESS;
 use super::tuning::split::{DEEPEST, NEARLY_DONE, PATIENCE, TRIANGLES_PER_CHOICE, UNFINISHED_COST};
 use crate::geometry::argmax;
 use crate::hull::{Polytope, inner_hull};
@@ -84,7 +85,9 @@ impl Splitter<'_> {
             Ok(rough) if context.tolerance.is_tiny(&part.bounds) || can_finish(context, &part, &rough) => {
                 return Some(vec![Cluster::new(part, rough)]);
             }
-            _ if depth >= DEEPEST => return Some(vec![Cluster::trusted(&context.tolerance, part)]),
+            _ if depth >= DEEPEST || part.bounds.diagonal() < FLATNESS => {
+                return Some(vec![Cluster::trusted(&context.tolerance, part)]);
+            }
             fit => fit.err(),
         };
         context.control.check().ok()?;

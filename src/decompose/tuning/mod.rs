@@ -85,10 +85,11 @@ pub(crate) mod contact {
     pub const LIFT: f64 = 8e-4;
     /// The same in tolerances, where that is more. The manual promises a twentieth.
     pub const COARSE_LIFT: f64 = 0.04;
-    /// The share of the gap to a mate that hulls leave free, at the mate's corners and at least. The manual
-    /// promises two thirds.
-    pub const FREE_GAP: f64 = 0.7;
-    pub const LEAST_FREE_GAP: f64 = 0.675;
+    /// The share of the gap to a mate that hulls leave free, at the mate's corners, at least and at most. The
+    /// manual promises two thirds. A narrower range takes more triangles, and a wider one more hulls.
+    pub const FREE_GAP: f64 = 0.68;
+    pub const LEAST_FREE_GAP: f64 = 0.668;
+    pub const MOST_FREE_GAP: f64 = 0.7;
     /// A face is kept clear where a ball of this radius can touch it, as the manual promises.
     pub const RIM_BALL: f64 = 0.06;
     /// A face narrower than this, from which the surface rises gently, is a facet of a curve. Keeping those
@@ -176,6 +177,9 @@ pub(crate) mod finish {
     /// The same during the search, for hulls made by collapsing. These already shun the excess, so more
     /// seldom help.
     pub const QUICK_TRIMS: usize = 2;
+    /// A rough hull with this many times the vertices that are allowed may not fit with those, and is tried. A
+    /// lower figure refuses parts that the last stage could have finished.
+    pub const ROUND: f64 = 1.5;
     /// A rough hull with more vertices than this is too round to fit with those `allowed`. One in ten would.
     pub fn hopeless(allowed: usize) -> usize {
         (2 * allowed + 4).max(allowed * allowed / 5 + 1)

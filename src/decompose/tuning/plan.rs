@@ -53,7 +53,7 @@ impl Plan {
             tries: 3,
             tightenings: 0,
             group: 9,
-            max_hulls_precision: 1.035,
+            max_hulls_precision: 1.025,
         };
         match effort {
             Effort::Fast => {

@@ -90,6 +90,8 @@ pub const NEARLY_SETTLED: usize = 30;
 pub const PROOFS: usize = 8;
 /// The share of its spare room by which a plane rises before the fragments are shared out.
 pub const SPARE_ROOM: f32 = 0.45;
+/// The points to hold that are drawn on a fragment which lies in a gap between the cells.
+pub const STRAY_SAMPLES: usize = 6;
 /// The points to avoid that are sought around the place where a proof fails, and how far off in tolerances.
 pub const WITNESSES: usize = 6;
 pub const WITNESS_REACH: f64 = 0.7;
