@@ -160,10 +160,12 @@ impl Element {
     }
 
     /// The numbers of the attribute `name`, if it is there.
+    #[cfg(feature = "robots")]
     pub fn array<const N: usize>(&self, name: &str) -> Result<Option<[f64; N]>, Fault> {
         self.get(name).map(|words| self.exactly(words)).transpose()
     }
 
+    #[cfg(feature = "robots")]
     pub fn number(&self, name: &str) -> Result<Option<f64>, Fault> {
         Ok(self.array(name)?.map(|[value]| value))
     }

@@ -221,6 +221,7 @@ impl Tree {
     }
 
     /// Whether some triangle passes `test`, among those all of whose enclosing boxes pass `enter`.
+    #[cfg(feature = "robots")]
     pub fn any(&self, enter: impl Fn(&Bounds) -> bool, test: impl Fn(usize) -> bool) -> bool {
         let mut waiting = vec![(self.levels.len(), 0)];
         while let Some((height, index)) = waiting.pop() {

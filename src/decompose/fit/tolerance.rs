@@ -20,7 +20,6 @@ pub(crate) struct Tolerance<'a> {
 }
 
 /// Why a hull does not fit.
-#[derive(Clone, Copy)]
 pub(crate) struct Misfit {
     pub excess: Excess,
     /// The normal of the face that holds the point, unless it is inside the hull.
@@ -31,12 +30,11 @@ pub(crate) struct Misfit {
 }
 
 /// The kind of obstacle that a hull enters.
-#[derive(Clone, Copy)]
 pub(crate) enum Entered {
     /// The space over the flat face with this index.
     Face(usize),
     /// This triangle of a mate.
-    Mate(Padded),
+    Mate(Box<Padded>),
 }
 
 impl Misfit {
@@ -145,7 +143,7 @@ impl Tolerance<'_> {
         let excess =
             Excess { point: centre + to_triangle(&centre, &triangle.corners), distance: self.general };
         let face = self.flat_faces.iter().position(|face| face.plane == plane);
-        let entered = Some(face.map_or(Entered::Mate(triangle), Entered::Face));
+        let entered = Some(face.map_or_else(|| Entered::Mate(triangle.into()), Entered::Face));
         Err(Misfit { excess, facing: Some(plane.normal), remedy: Some(plane), entered })
     }
 

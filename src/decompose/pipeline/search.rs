@@ -69,14 +69,11 @@ pub(super) fn refit(
     clusters: &[Cluster],
     most_cuts: usize,
 ) -> Option<Vec<Cluster>> {
-    let proved = |cluster: &Cluster| {
-        Cluster::of(&context.tolerance, cluster.part.clone()).map_err(|_| cluster.part.clone())
+    let judge = |Cluster { part, .. }: &Cluster| {
+        Cluster::of(&context.tolerance, part.clone())
+            .map_or_else(|_| Either::Right(part.clone()), Either::Left)
     };
-    let (mut fitting, mut parts): (Vec<_>, Vec<_>) =
-        clusters.par_iter().partition_map(|cluster| match proved(cluster) {
-            Ok(cluster) => Either::Left(cluster),
-            Err(part) => Either::Right(part),
-        });
+    let (mut fitting, mut parts): (Vec<_>, Vec<_>) = clusters.par_iter().partition_map(judge);
     parts.extend(clusters.is_empty().then(|| whole.clone()));
     fitting.extend(split(context, parts, most_cuts, &mut Rng::with_seed(0))?);
     Some(merge(context, fitting))

@@ -172,10 +172,10 @@ impl<'a> Attempt<'a> {
         let within = |ring: Vec<Vec3>| {
             Some(clip_to_all(ring, &planes)).filter(|ring| !ring.is_empty()).map(|ring| mean(&ring))
         };
-        let limits = match misfit.entered {
+        let limits = match &misfit.entered {
             Some(Entered::Face(face)) => {
                 // The cell may pass well over the face.
-                let limit = tolerance.flat_faces[face].limit_over(&point);
+                let limit = tolerance.flat_faces[*face].limit_over(&point);
                 let crossing = within(vec![limit.point, limit.point + limit.wall.normal * tolerance.general]);
                 vec![Limit { point: crossing.unwrap_or(limit.point), ..limit }]
             }

@@ -22,7 +22,7 @@ pub(super) enum Proof {
     Unchanged,
     /// They lie within some that fit.
     Shrunk,
-    Fits(Cluster),
+    Fits(Box<Cluster>),
     #[default]
     Open,
 }
@@ -35,7 +35,7 @@ impl Holding {
     /// The cluster of its fragments, unless it is unchanged or empty.
     pub fn into_cluster(self, tolerance: &Tolerance) -> Option<Cluster> {
         match self.proof {
-            Proof::Fits(cluster) => Some(cluster),
+            Proof::Fits(cluster) => Some(*cluster),
             Proof::Shrunk if !self.fragments.is_empty() => Some(Cluster::trusted(tolerance, self.part())),
             _ => None,
         }
@@ -84,7 +84,7 @@ pub(super) fn prove(tolerance: &Tolerance, holdings: &mut [Holding]) -> Vec<(usi
     let open: Vec<_> = holdings.iter_mut().enumerate().filter(is_open).collect();
     let misfit = |(cell, holding): (usize, &mut Holding)| {
         let proved =
-            Cluster::of(tolerance, holding.part()).map(|cluster| holding.proof = Proof::Fits(cluster));
+            Cluster::of(tolerance, holding.part()).map(|cluster| holding.proof = Proof::Fits(cluster.into()));
         Some((cell, proved.err()?))
     };
     open.into_par_iter().with_max_len(1).filter_map(misfit).collect()
