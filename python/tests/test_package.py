@@ -101,7 +101,8 @@ def test_pieces_keep_their_materials(tmp_path):
     lines = [f"v {x} {y} {z}" for x, y, z in VERTICES] + [f"f {a} {b} {c}" for a, b, c in np.add(FACES, 1)]
     (tmp_path / "block.obj").write_text("\n".join(["mtllib wood.mtl", "usemtl oak", *lines]))
     hullsmith.fracture(tmp_path / "block.obj", 3).save(tmp_path / "pieces.obj", cap_color=(1, 0, 0))
-    assert (tmp_path / "pieces.mtl").read_text() == "newmtl inside\nKd 1 0 0\nnewmtl oak\nKd 0.5 0.25 0\n"
+    _checksum, library = (tmp_path / "pieces.mtl").read_text().split("\n", 1)
+    assert library == "newmtl inside\nKd 1 0 0\nnewmtl oak\nKd 0.5 0.25 0\n"
 
 
 def test_the_settings_of_pieces_are_the_commands(tmp_path):

@@ -68,8 +68,9 @@ def test_the_error_is_the_commands_and_its_ring_hides_behind_walls(mug):
     picture(page)
     assert float(page.inner_text("#largest").split()[0]) == pytest.approx(report["error"], rel=1e-3)
     assert page.is_visible("#marker")
-    for _ in range(16):
-        page.press("canvas", "ArrowLeft")
+    # The worst place may be on the rim or under the foot, so the view tilts as well.
+    for key in ["ArrowUp"] * 12 + ["ArrowDown"] * 24 + ["ArrowUp"] * 12 + ["ArrowLeft"] * 32:
+        page.press("canvas", key)
         picture(page)
         if page.is_hidden("#marker"):
             return
