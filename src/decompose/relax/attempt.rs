@@ -36,7 +36,8 @@ pub(super) struct Attempt<'a> {
     members: &'a [Member],
     pub group: Vec<usize>,
     pub cells: Cells,
-    pub is_settled: bool,
+    /// The fewest points that were wrong at once, which is none if the cells have settled.
+    pub wrong: usize,
     /// The points to avoid that the samples had missed.
     pub witnesses: Vec<Limit>,
     rng: Rng,
@@ -56,29 +57,28 @@ impl<'a> Attempt<'a> {
         let cell = |&at: &usize| cell_around(&members[at].cluster, &targets).housing(at);
         let cells = group[usize::from(aim != Aim::Closer)..].iter().map(cell).collect();
         let cells = Cells::new(targets, cells);
-        let mut attempt =
-            Self { context, members, group, cells, is_settled: false, witnesses: Vec::new(), rng };
-        attempt.is_settled = match aim {
+        let mut attempt = Self { context, members, group, cells, wrong: 0, witnesses: Vec::new(), rng };
+        let settled = match aim {
             Aim::Fewer => attempt.settle_or_relocate(),
             Aim::Closer => {
                 attempt.cells.squeeze(&mut attempt.rng);
-                attempt.settle(context.plan.patience).is_ok()
+                attempt.settle(context.plan.patience)
             }
         };
-        attempt
+        Self { wrong: settled.err().unwrap_or(0), ..attempt }
     }
 
-    /// Whether the cells settle. If they come close, an idle one is moved to where it is needed.
-    fn settle_or_relocate(&mut self) -> bool {
+    /// Settles the cells. If they only come close, an idle one is moved to where it is needed.
+    fn settle_or_relocate(&mut self) -> Result<(), usize> {
         let (patience, mut relocations) = (self.context.plan.patience, self.context.plan.relocations);
         while let Err(wrong) = self.settle(patience) {
-            if relocations == 0 || wrong > NEARLY_SETTLED {
-                return false;
+            if relocations == 0 || wrong > self.context.plan.near_miss {
+                return Err(wrong);
             }
             self.cells.relocate(&mut self.rng);
             relocations -= 1;
         }
-        true
+        Ok(())
     }
 
     /// The members whose cells have moved or gone.

@@ -121,7 +121,7 @@ impl Search<'_> {
         // Proofs are slow, so they are spent only on attempts that are likely not to clash.
         let (mut is_claimed, mut tried) = (vec![false; members.len()], Vec::new());
         let claim = |attempt: &Attempt| {
-            let is_free = attempt.is_settled && attempt.moved().all(|at| !is_claimed[at]);
+            let is_free = attempt.wrong == 0 && attempt.moved().all(|at| !is_claimed[at]);
             attempt.moved().for_each(|at| is_claimed[at] |= is_free);
             is_free
         };
@@ -137,7 +137,11 @@ impl Search<'_> {
             *steps_left = steps_left.saturating_sub(attempt.cells.steps + SETUP_STEPS);
             match aim {
                 Aim::Closer => tried.extend(attempt.group.iter().take(CORE).copied()),
-                _ if change.is_none() && (chosen || !attempt.is_settled) => tried.push(attempt.group[0]),
+                // Only a near miss is worth another try.
+                _ if attempt.wrong > context.plan.near_miss => {
+                    tried.extend(std::iter::repeat_n(attempt.group[0], context.plan.tries))
+                }
+                _ if change.is_none() && (chosen || attempt.wrong > 0) => tried.push(attempt.group[0]),
                 _ => {}
             }
             if let Some(change) = change.filter(|change| change.gone.iter().all(|&at| !is_gone[at])) {

@@ -98,7 +98,7 @@ pub(crate) mod contact {
     /// The cosines of a gentle rise. Over 37° it is a wall, and under 4° the same floor with a fall.
     pub const GENTLE: std::ops::Range<f64> = 0.8..0.9976;
     /// The lines that keep a face clear. With fewer a hull slips between them, and each costs a search.
-    pub const CELLS_PER_FACE: f64 = 400.0;
+    pub const CELLS_PER_FACE: f64 = 1200.0;
     /// The least and the most that they lie apart.
     pub const CELL_SIZES: [f64; 2] = [0.006, 0.015];
     /// Away from a face's border, a point to avoid stands on one line in so many each way.

@@ -29,6 +29,8 @@ pub(crate) struct Plan {
     pub group: usize,
     /// The rounds without progress after which an attempt ends.
     pub patience: usize,
+    /// The most wrong points that it may end with and still be worth more work.
+    pub near_miss: usize,
     /// How often it may then go on with an idle cell moved to where one is needed.
     pub relocations: usize,
     /// How often all cells are pressed towards the solid.
@@ -47,8 +49,9 @@ impl Plan {
             flat_bonus: 0.25,
             finalists: 4,
             volume_weight: 3.0,
-            steps: 1300,
-            patience: 45,
+            steps: 2000,
+            patience: 60,
+            near_miss: 12,
             relocations: 0,
             tries: 3,
             tightenings: 0,
@@ -64,9 +67,10 @@ impl Plan {
                 starts: 2,
                 finalists: 5,
                 steps: 8000,
+                near_miss: 30,
                 relocations: 2,
                 tries: 4,
-                group: 10,
+                group: 12,
                 tightenings: 2,
                 ..usual
             },

@@ -23,11 +23,11 @@ pub const SETUP_STEPS: usize = 80;
 // Samples.
 
 /// The points on a cluster, if its size alone decided. The spacing is a mean of that and the room.
-pub const POINTS_PER_CLUSTER: f64 = 120.0;
+pub const POINTS_PER_CLUSTER: f64 = 80.0;
 /// The lattice of the sparse points, in spacings. A finer one slows each step more than it saves proofs.
 pub const SPARSE: f64 = 1.3;
 /// The dense points in a square of the spacing. With fewer, the proofs find the gaps at a higher cost.
-pub const DENSE: f64 = 16.0;
+pub const DENSE: f64 = 10.0;
 /// The most points that are drawn on one cluster.
 pub const MOST_SAMPLES: usize = 4096;
 /// How much closer together points to avoid may lie where they gather in a crease.
@@ -81,8 +81,6 @@ pub const NARROWING: f32 = 0.07;
 pub const NARROWEST: f32 = 0.2;
 /// With this many points wrong, an attempt has half its patience.
 pub const FAR_FROM_SETTLED: f32 = 8.0;
-/// With more points wrong than this, moving an idle cell to them seldom helps.
-pub const NEARLY_SETTLED: usize = 30;
 
 // Proofs.
 
