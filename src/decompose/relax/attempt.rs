@@ -141,7 +141,8 @@ impl<'a> Attempt<'a> {
                 return Some(self.change(holdings)).filter(|change| self.is_better(change));
             }
             misfits.iter().for_each(|(cell, misfit)| self.avoid(misfit, &sides[*cell]));
-            strays.iter().for_each(|stray| self.hold(stray));
+            let sieve = &mut Sieve::new(LATECOMERS * f64::from(self.cells.targets.scale));
+            strays.iter().for_each(|stray| self.hold(stray, sieve));
             let steps = self.cells.steps;
             self.cells.refresh();
             self.settle(self.context.plan.patience).ok().filter(|()| self.cells.steps > steps)?;
@@ -195,13 +196,15 @@ impl<'a> Attempt<'a> {
     }
 
     /// Adds points to hold in a fragment.
-    fn hold(&mut self, fragment: &Fragment) {
+    fn hold(&mut self, fragment: &Fragment, sieve: &mut Sieve) {
         let samples = fragment
             .surface
             .samples(fragment.running_areas(), STRAY_SAMPLES, &mut self.rng)
             .map(|sample| sample.point);
         for point in samples.chain([mean(&fragment.points().collect::<Vec<_>>())]) {
-            self.cells.targets.hold.push(held(&self.context.tolerance, &point));
+            if sieve.admits(&point) {
+                self.cells.targets.hold.push(held(&self.context.tolerance, &point));
+            }
         }
     }
 }

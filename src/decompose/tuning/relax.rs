@@ -32,8 +32,8 @@ pub const DENSE: f64 = 10.0;
 pub const MOST_SAMPLES: usize = 4096;
 /// How much closer together points to avoid may lie where they gather in a crease.
 pub const IN_CREASES: f64 = 0.4;
-/// How far apart the dense points lie that join the sparse ones, in longest steps.
-pub const LATECOMERS: f64 = 0.35;
+/// How far apart the points lie that join the sparse ones later, in longest steps.
+pub const LATECOMERS: f64 = 0.3;
 /// The margins of points to hold and to avoid, in rooms. Narrower ones let the solid out between the samples, and
 /// wider ones waste the tolerance.
 pub const HOLD_MARGIN: f32 = 0.13;
