@@ -66,11 +66,11 @@ impl Plan {
             Effort::Best => Self {
                 starts: 2,
                 finalists: 5,
-                steps: 8000,
-                near_miss: 30,
+                steps: 12_000,
+                near_miss: 200,
                 relocations: 2,
                 tries: 4,
-                group: 12,
+                group: 14,
                 tightenings: 2,
                 ..usual
             },
