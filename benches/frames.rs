@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use hullsmith::{FractureParams, Fracturer, Mesh, Piece, Plane, Result, SliceParams, slice};
+use hullsmith::{FractureParams, Fracturer, Mesh, Params, Piece, Plane, Result, SliceParams, prepare, slice};
 
 const ROUNDS: usize = 3;
 
@@ -34,17 +34,17 @@ fn steps(mesh: &Mesh) -> Result<(Vec<f64>, usize)> {
     Ok((least, count))
 }
 
-/// The least time of one slanted cut through the middle, and the number of hulls.
-fn sword_cut(mesh: &Mesh) -> Result<(f64, usize)> {
+/// The least time of one slanted `cut` through the middle of the mesh, and the number of hulls.
+fn sword_cut(mesh: &Mesh, cut: impl Fn(&[Plane]) -> Result<Vec<Piece>>) -> Result<String> {
     let [low, high] = mesh.info().bounds;
     let plane = Plane::through([0, 1, 2].map(|axis| 0.5 * (low[axis] + high[axis])), [0.3, 0.8, 0.5])?;
     let (mut least, mut count) = (f64::MAX, 0);
     for _ in 0..ROUNDS {
-        let (time, pieces) = timed(|| slice(mesh, &[plane], &SliceParams::default()));
+        let (time, pieces) = timed(|| cut(&[plane]));
         least = least.min(time);
         count = hulls(&pieces?);
     }
-    Ok((least, count))
+    Ok(format!("{least:.2}, {count}"))
 }
 
 fn main() -> Result<()> {
@@ -53,13 +53,21 @@ fn main() -> Result<()> {
         paths = ["table.off", "gear.obj", "mug.obj", "knot.off"].map(|name| format!("data/{name}")).into();
     }
     println!(
-        "mesh: longest step of 20 pieces, all its steps, its hulls; one cut, its hulls. Times are in ms."
+        "mesh: longest step of 20 pieces, all its steps, its hulls; then the time and the hulls of one cut"
     );
+    println!("of the mesh, of the prepared body, and with one hull to a piece. Times are in ms.");
+    let usual = SliceParams::default();
+    let debris = usual.clone().colliders(Some(Params::default().max_hulls(1)));
     for path in paths {
         let mesh = Mesh::load(&path)?;
-        let ((steps, fracture_hulls), (cut, cut_hulls)) = (steps(&mesh)?, sword_cut(&mesh)?);
+        let ((steps, fracture_hulls), body) = (steps(&mesh)?, prepare(&mesh, &usual)?);
         let (longest, all) = (steps.iter().copied().fold(0.0, f64::max), steps.iter().sum::<f64>());
-        println!("{path}: {longest:.2}, {all:.1}, {fracture_hulls}; {cut:.2}, {cut_hulls}");
+        let cuts = [
+            sword_cut(&mesh, |planes| slice(&mesh, planes, &usual))?,
+            sword_cut(&mesh, |planes| body.slice(planes, &usual))?,
+            sword_cut(&mesh, |planes| slice(&mesh, planes, &debris))?,
+        ];
+        println!("{path}: {longest:.2}, {all:.1}, {fracture_hulls}; {}", cuts.join("; "));
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use std::process::Command;
 use common::heap::drop_heap;
 use common::{job, parry_points, parry_vhacd, race, shapes};
 use hullsmith::rapier_0_36::{collider, rapier3d::prelude::*};
-use hullsmith::{Length, Mesh, Params, convex_hull, decompose, measure_parts};
+use hullsmith::{Effort, Length, Mesh, Params, convex_hull, decompose, measure_parts};
 
 fn at(share: f64) -> Params {
     Params::default().tolerance(Length::Relative(share))
@@ -50,6 +50,22 @@ fn triangles() {
     }
 }
 
+/// Fast effort beside parry's VHACD, at the error that parry reaches.
+fn beside_parry(paths: &[PathBuf]) {
+    let logs = paths.iter().map(|path| {
+        let mesh = Mesh::load(path).unwrap();
+        let (theirs, params) = (parry_vhacd(&parry_points(&mesh), mesh.triangles()), at_parrys_error(&mesh));
+        let (points, fast) = (parry_points(&mesh), params.effort(Effort::Fast));
+        let [ours, parry] =
+            race([&mut job(|| decompose(&mesh, &fast)), &mut job(|| parry_vhacd(&points, mesh.triangles()))]);
+        [parry / ours, decompose(&mesh, &fast).unwrap().hulls().len() as f64 / theirs.len() as f64]
+            .map(f64::ln)
+    });
+    let sums = logs.fold([0.0; 2], |sums, logs| [sums[0] + logs[0], sums[1] + logs[1]]);
+    let [speed, hulls] = sums.map(|sum| (sum / paths.len() as f64).exp());
+    println!("At parry's error, fast effort is {speed:.1} times as fast, with {hulls:.2} of its hulls.");
+}
+
 fn easy_meshes() {
     let ball = shapes::sphere(100).mesh();
     let [whole, hull] =
@@ -69,22 +85,27 @@ fn easy_meshes() {
     );
 }
 
-/// rapier's time with our hulls over that with parry's, when ours are asked for parry's error.
-fn step_ratio(mesh: &Mesh) -> f64 {
-    let theirs = parry_vhacd(&parry_points(mesh), mesh.triangles());
-    let hulls: Vec<_> = theirs
+/// The default settings, with the error that parry reaches as the tolerance.
+fn at_parrys_error(mesh: &Mesh) -> Params {
+    let hulls: Vec<_> = parry_vhacd(&parry_points(mesh), mesh.triangles())
         .iter()
         .filter_map(|(points, _)| convex_hull(&points.iter().map(Vector::to_array).collect::<Vec<_>>()).ok())
         .collect();
     let found = measure_parts(mesh, &hulls, &[], &Params::default()).unwrap();
-    let (ours, origin) =
-        collider(&decompose(mesh, &at((found.error / found.diagonal).max(0.005))).unwrap(), 1.0).unwrap();
+    at((found.error / found.diagonal).max(0.005))
+}
+
+/// rapier's time with our hulls over that with parry's, when ours are asked for parry's error.
+fn step_ratio(mesh: &Mesh) -> f64 {
+    let theirs = parry_vhacd(&parry_points(mesh), mesh.triangles());
+    let (ours, origin) = collider(&decompose(mesh, &at_parrys_error(mesh)).unwrap(), 1.0).unwrap();
+    let [low, high] = mesh.info().bounds.map(|corner| Vector::from(corner.map(|x| x as f32)));
     let pose = Pose::from_translation(-Vector::from(origin.map(|x| x as f32)));
     let theirs = theirs
         .into_iter()
         .filter_map(|(points, faces)| Some((pose, SharedShape::convex_mesh(points, &faces)?)));
     let theirs = ColliderBuilder::compound(theirs.collect());
-    let run = |collider: &ColliderBuilder| drop_heap(collider, found.diagonal as f32);
+    let run = |collider: &ColliderBuilder| drop_heap(collider, low.distance(high));
     let [ours, theirs] = race([&mut || run(&ours), &mut || run(&theirs)]);
     ours / theirs
 }
@@ -135,5 +156,6 @@ fn main() {
     }
     triangles();
     easy_meshes();
+    beside_parry(&common::model_paths());
     models(&common::model_paths());
 }

@@ -37,6 +37,13 @@
 #[macro_use]
 mod setters;
 
+#[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
+extern crate self as rayon;
+#[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
+mod serial;
+#[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
+use serial::{join, prelude, scope};
+
 mod arrays;
 #[cfg(feature = "bindings")]
 #[doc(hidden)]
@@ -82,8 +89,8 @@ pub use decompose::{
 };
 pub use error::{Error, Result};
 pub use fracture::{
-    FractureParams, Fracturer, Pattern, Piece, Roughness, SliceParams, fracture, fracture_with, slice,
-    slice_with,
+    FractureParams, Fracturer, Pattern, Piece, Roughness, SliceParams, fracture, fracture_with, prepare,
+    slice, slice_with,
 };
 pub use geometry::MassProperties;
 pub use hull::{Hull, convex_hull, convex_hull_2d};

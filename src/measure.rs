@@ -141,7 +141,8 @@ pub fn measure_parts(
         probes.iter().fold(nearest, |nearest, probe| probe.distance(point, nearest))
     };
     let missing =
-        points.par_iter().filter(|point| !covered(point)).map(gap).reduce(|| 0.0, f64::max) * frame.scale;
+        points.par_iter().filter(|point| !covered(point)).map(gap).max_by(f64::total_cmp).unwrap_or(0.0)
+            * frame.scale;
 
     let reach = radius.map(|radius| Reach::new(&solid, radius.share_of(frame.scale)));
     let scope = Scope::of(reach.as_ref());

@@ -24,7 +24,7 @@ mod stored;
 mod tuning;
 
 pub use params::{Effort, Engine, Length, Method, Params, Region, Unit};
-pub(crate) use piece_hulls::{Fitting, Owned, Parting, PieceParams};
+pub(crate) use piece_hulls::{Descent, Fitting, Owned, Parting, PieceParams};
 #[cfg(feature = "stages")]
 pub use pipeline::for_each_stage;
 pub use result::Decomposition;

@@ -7,13 +7,20 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::cutting::Offcut;
 use super::joining::Draft;
-use crate::decompose::{Fitting, Owned, Parting, PieceParams};
+use crate::decompose::{Descent, Fitting, Owned, Parting, PieceParams};
 use crate::geometry::{DisjointSets, HalfSpace, near_pairs};
 use crate::pace::Pace;
 use crate::{Control, Hull, Result};
 
 /// A draft with its hulls, and whether they overlap another's.
 pub(super) type Fitted = (Draft, Vec<Hull>, bool);
+
+/// The piece that is being cut, if its hulls fit within the tolerance.
+pub(super) struct Parent {
+    pub hulls: Vec<Hull>,
+    /// The number of its walls.
+    pub walls: usize,
+}
 
 pub(super) struct Group {
     drafts: Vec<Draft>,
@@ -82,6 +89,7 @@ impl Group {
     pub fn step(
         &mut self,
         settings: Option<&PieceParams>,
+        parent: Option<&Parent>,
         pace: Pace,
         control: &Control,
     ) -> Result<Option<Vec<Fitted>>> {
@@ -90,7 +98,7 @@ impl Group {
         if let Some(parting) = &mut self.parting {
             return Ok(parting.step(pace).then(|| self.parted()));
         }
-        self.search(settings, pace, control)?;
+        self.search(settings, parent, pace, control)?;
         if !self.waiting.is_empty() {
             return Ok(None);
         }
@@ -112,12 +120,27 @@ impl Group {
         Ok(None)
     }
 
-    fn search(&mut self, settings: &PieceParams, pace: Pace, control: &Control) -> Result<()> {
+    fn search(
+        &mut self,
+        settings: &PieceParams,
+        parent: Option<&Parent>,
+        pace: Pace,
+        control: &Control,
+    ) -> Result<()> {
         let advance = |mut search: Search| {
             let lump = &self.drafts[search.draft].offcuts[search.offcut].lump;
             let walls = search.walls.get_or_insert_with(|| lump.bounding_walls());
+            let others = self.drafts.iter().flat_map(|draft| &draft.offcuts).map(|own| &own.lump);
+            let descent = parent.map(|Parent { hulls, walls }| Descent {
+                hulls,
+                cuts: lump.origin.walls().skip(*walls).collect(),
+                rivals: others
+                    .filter(|other| !std::ptr::eq(*other, lump))
+                    .map(|other| other.body.bounds())
+                    .collect(),
+            });
             loop {
-                let hulls = search.fitting.step(&lump.body, walls, settings, control)?;
+                let hulls = search.fitting.step(&lump.body, walls, descent.as_ref(), settings, control)?;
                 if hulls.is_some() || pace == Pace::OneTask {
                     return Ok((search, hulls));
                 }

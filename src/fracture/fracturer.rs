@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::colliders::Group;
+use super::colliders::{Group, Parent};
 use super::cutting::{Cutting, Offcut};
 use super::joining::{Draft, grouped};
 use super::lump::Origin;
@@ -16,16 +16,17 @@ use super::piece::Piece;
 use super::preparation::{Preparation, Prepared};
 use super::relief::Relief;
 use crate::decompose::PieceParams;
+use crate::error::require;
 use crate::geometry::{Bounds, HalfSpace};
 use crate::pace::Pace;
 use crate::slice::Body;
 use crate::solid::Detail;
-use crate::{Cap, Control, Error, Mesh, Result};
+use crate::{Cap, Control, Error, Mesh, Plane, Result};
 
 /// The progress once the cuts are made.
 const CUT: f32 = 0.3;
 
-/// A fracture in progress, for callers that spread one over several frames.
+/// A fracture or a slice in progress, for callers that spread one over several frames.
 ///
 /// ```
 /// # let mesh = hullsmith::Mesh::new(&[[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]], &[[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]])?;
@@ -47,11 +48,14 @@ pub struct Fracturer {
     planes: Option<Vec<HalfSpace>>,
     cap: Cap,
     colliders: Option<PieceParams>,
+    parent: Option<Parent>,
     diagonal: f64,
     control: Control,
     stage: Stage,
     /// The caller's mesh, if it had to be rebuilt. It is drawn if nothing comes off it.
     source: Option<Mesh>,
+    /// Whether to keep the rebuilt mesh instead, so that it can be cut later.
+    pub(super) is_preparing: bool,
     relief: Option<Relief>,
     /// How many pieces are finished, and how many there will be.
     progress: (AtomicUsize, usize),
@@ -94,11 +98,27 @@ impl Fracturer {
         Ok(fracturer)
     }
 
-    pub(super) fn of_mesh(
-        mesh: &Mesh,
-        planes: Option<Vec<HalfSpace>>,
-        params: FractureParams,
-    ) -> Result<Self> {
+    /// A [`slice`](crate::slice()) of `mesh` that has not begun.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new), and if there are over 1,000 planes.
+    pub fn slicing(mesh: &Mesh, planes: &[Plane], params: &SliceParams) -> Result<Self> {
+        let (planes, params) = ordered(planes, params)?;
+        Self::of_mesh(mesh, Some(planes), params)
+    }
+
+    /// The same for a [`Piece::slice`].
+    ///
+    /// # Errors
+    ///
+    /// As [`slicing`](Self::slicing).
+    pub fn slicing_again(piece: &Piece, planes: &[Plane], params: &SliceParams) -> Result<Self> {
+        let (planes, params) = ordered(planes, params)?;
+        Self::of_piece(piece, Some(planes), params)
+    }
+
+    fn of_mesh(mesh: &Mesh, planes: Option<Vec<HalfSpace>>, params: FractureParams) -> Result<Self> {
         let own = mesh.without_unused_vertices();
         let bounds = own.points().fold(Bounds::EMPTY, |bounds, point| bounds.with(&point));
         let depth = u32::from(planes.is_none());
@@ -108,14 +128,16 @@ impl Fracturer {
         Ok(fracturer)
     }
 
-    pub(super) fn of_piece(
-        piece: &Piece,
-        planes: Option<Vec<HalfSpace>>,
-        params: FractureParams,
-    ) -> Result<Self> {
+    fn of_piece(piece: &Piece, planes: Option<Vec<HalfSpace>>, params: FractureParams) -> Result<Self> {
         let depth = piece.depth().saturating_add(u32::from(planes.is_none()));
         let origin = Origin { depth, ..piece.origin.clone() };
         let mut fracturer = Self::idle(&piece.mesh, origin.diagonal, planes, params)?;
+        let asked = fracturer.colliders.as_ref().and_then(PieceParams::only_tolerance);
+        // The many small pieces of a fracture get fewer hulls if they are fitted from nothing.
+        if fracturer.planes.is_some() && piece.tolerance.zip(asked).is_some_and(|(kept, asked)| kept <= asked)
+        {
+            fracturer.parent = Some(Parent { hulls: piece.hulls.clone(), walls: origin.walls.len() });
+        }
         fracturer.stage = match piece.lump() {
             Some(lump) => fracturer.cutting(lump.body, origin),
             None => Stage::Preparing(Preparation::new(
@@ -143,10 +165,12 @@ impl Fracturer {
             cap: params.slice.working_cap(),
             params,
             planes,
+            parent: None,
             diagonal,
             control: Control::new(),
             stage: Stage::Complete,
             source: None,
+            is_preparing: false,
             relief: None,
             progress: (AtomicUsize::new(0), 0),
             finished: Vec::new(),
@@ -230,7 +254,7 @@ impl Fracturer {
                 Prepared::Not(preparation) => Stage::Preparing(preparation),
                 Prepared::Ready(ready) => {
                     let (body, origin, source) = *ready;
-                    self.source = source;
+                    self.source = source.filter(|_| !self.is_preparing);
                     self.cutting(body, origin)
                 }
             },
@@ -313,7 +337,7 @@ impl Fracturer {
     /// The group's pieces, or the group if it needs more steps.
     fn advance_group(&self, mut group: Group, pace: Pace) -> Result<Result<Vec<Piece>, Group>> {
         let fitted = loop {
-            match group.step(self.colliders.as_ref(), pace, &self.control.silent())? {
+            match group.step(self.colliders.as_ref(), self.parent.as_ref(), pace, &self.control.silent())? {
                 Some(fitted) => break fitted,
                 None if pace == Pace::OneTask => return Ok(Err(group)),
                 None => {}
@@ -322,8 +346,23 @@ impl Fracturer {
         let done = self.progress.0.fetch_add(fitted.len(), Relaxed);
         self.control.reach(CUT + (1.0 - CUT) * done as f32 / self.progress.1 as f32)?;
         let piece = |(draft, hulls, overlaps): (Draft, _, _)| {
-            self.params.slice.finish(draft.into_lump(), self.relief.as_ref()).with_hulls(hulls, overlaps)
+            let piece = self.params.slice.finish(draft.into_lump(), self.relief.as_ref());
+            // Hulls stay on the flat cut, so they do not cover a rough piece as it is drawn.
+            let is_as_fitted = self.relief.is_none() && piece.solid_triangles.is_some();
+            let tolerance =
+                self.colliders.as_ref().filter(|_| is_as_fitted).and_then(PieceParams::only_tolerance);
+            Piece { tolerance, ..piece.with_hulls(hulls, overlaps) }
         };
         Ok(Ok(fitted.into_iter().map(piece).collect()))
     }
+}
+
+/// The planes in the order in which they cut, and the settings as those of a fracture.
+fn ordered(planes: &[Plane], params: &SliceParams) -> Result<(Vec<HalfSpace>, FractureParams)> {
+    require(planes.len() <= 1000, "planes", "there may be at most 1,000")?;
+    // Halving the list at each step keeps the tasks shallow, if the planes are in order.
+    let mut order: Vec<usize> = (0..planes.len()).collect();
+    order.sort_by_key(|index| std::cmp::Reverse((index + 1).trailing_zeros()));
+    let params = FractureParams::default().pieces(planes.len() + 1).slice(params.clone());
+    Ok((order.into_iter().map(|index| planes[index].0).collect(), params))
 }

@@ -23,9 +23,7 @@ pub use fracturer::Fracturer;
 pub use params::{FractureParams, Pattern, Roughness, SliceParams};
 pub use piece::Piece;
 
-use crate::error::require;
-use crate::geometry::HalfSpace;
-use crate::{Control, Mesh, Plane, Result};
+use crate::{Control, Error, Mesh, Plane, Result};
 
 /// Cuts `mesh` by every one of `planes`, and returns the pieces, largest first.
 ///
@@ -54,25 +52,38 @@ pub fn slice(mesh: &Mesh, planes: &[Plane], params: &SliceParams) -> Result<Vec<
 ///
 /// # Errors
 ///
-/// Those of [`slice()`], and [`Error::Cancelled`](crate::Error::Cancelled).
+/// Those of [`slice()`], and [`Error::Cancelled`].
 pub fn slice_with(
     mesh: &Mesh,
     planes: &[Plane],
     params: &SliceParams,
     control: &Control,
 ) -> Result<Vec<Piece>> {
-    let (planes, params) = slicing(planes, params)?;
-    Fracturer::of_mesh(mesh, Some(planes), params)?.with_control(control).finish()
+    Fracturer::slicing(mesh, planes, params)?.with_control(control).finish()
 }
 
-/// The planes in the order in which they cut, and the settings as those of a fracture.
-fn slicing(planes: &[Plane], params: &SliceParams) -> Result<(Vec<HalfSpace>, FractureParams)> {
-    require(planes.len() <= 1000, "planes", "there may be at most 1,000")?;
-    // Halving the list at each step keeps the tasks shallow, if the planes are in order.
-    let mut order: Vec<usize> = (0..planes.len()).collect();
-    order.sort_by_key(|index| std::cmp::Reverse((index + 1).trailing_zeros()));
-    let params = FractureParams::default().pieces(planes.len() + 1).slice(params.clone());
-    Ok((order.into_iter().map(|index| planes[index].0).collect(), params))
+/// The whole of `mesh` as one closed piece with hulls, so that a later cut pays only for itself.
+///
+/// [`Piece::slice`] keeps the hulls that a cut leaves alone, and clips the others. So the effort that is spent
+/// here, ahead of time or on another thread, also gives the pieces fewer hulls.
+///
+/// ```
+/// # let mesh = hullsmith::Mesh::new(&[[0, 0, 0], [2, 0, 0], [0, 2, 0], [0, 0, 2]], &[[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]])?;
+/// use hullsmith::{Plane, SliceParams, prepare};
+///
+/// let body = prepare(&mesh, &SliceParams::default())?;
+/// let halves = body.slice(&[Plane::new([0.0, 0.0, 1.0], 1.0)?], &SliceParams::default())?;
+/// assert_eq!(halves.len(), 2);
+/// # Ok::<(), hullsmith::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As [`slice()`].
+pub fn prepare(mesh: &Mesh, params: &SliceParams) -> Result<Piece> {
+    let mut fracturer = Fracturer::slicing(mesh, &[], &params.flat().islands(false))?;
+    fracturer.is_preparing = true;
+    fracturer.finish()?.pop().ok_or(Error::EmptyMesh)
 }
 
 /// Breaks `mesh` into pieces, largest first. [`Fracturer`] does the same a step at a time.
@@ -88,7 +99,7 @@ pub fn fracture(mesh: &Mesh, params: &FractureParams) -> Result<Vec<Piece>> {
 ///
 /// # Errors
 ///
-/// Those of [`fracture`], and [`Error::Cancelled`](crate::Error::Cancelled).
+/// Those of [`fracture`], and [`Error::Cancelled`].
 pub fn fracture_with(mesh: &Mesh, params: &FractureParams, control: &Control) -> Result<Vec<Piece>> {
     Fracturer::new(mesh, params)?.with_control(control).finish()
 }
@@ -100,8 +111,7 @@ impl Piece {
     ///
     /// As [`slice()`].
     pub fn slice(&self, planes: &[Plane], params: &SliceParams) -> Result<Vec<Self>> {
-        let (planes, params) = slicing(planes, params)?;
-        Fracturer::of_piece(self, Some(planes), params)?.finish()
+        Fracturer::slicing_again(self, planes, params)?.finish()
     }
 
     /// Breaks the piece further, unless it is at the depth limit.

@@ -14,6 +14,8 @@ pub struct Piece {
     /// If the mesh is known to be a body: how many of its triangles are the solid's. Sheets follow.
     pub(super) solid_triangles: Option<u32>,
     pub(super) overlaps: bool,
+    /// If the hulls are known to cover that body: how far they may reach from it.
+    pub(super) tolerance: Option<f64>,
 }
 
 impl Piece {
@@ -46,7 +48,15 @@ impl Piece {
 
     pub(super) fn new(Lump { body, origin, mass }: Lump) -> Self {
         let solid_triangles = Some(body.solid.triangles.len() as u32);
-        Self { origin, mass, mesh: body.into_mesh(), hulls: Vec::new(), solid_triangles, overlaps: false }
+        Self {
+            origin,
+            mass,
+            mesh: body.into_mesh(),
+            hulls: Vec::new(),
+            solid_triangles,
+            overlaps: false,
+            tolerance: None,
+        }
     }
 
     /// The piece as it is cut further, unless its mesh must first be made solid.
@@ -63,6 +73,6 @@ impl Piece {
 
     /// The same piece drawn as `mesh`, which need not be closed.
     pub(super) fn drawn_as(self, mesh: Mesh) -> Self {
-        Self { mesh, solid_triangles: None, ..self }
+        Self { mesh, solid_triangles: None, tolerance: None, ..self }
     }
 }

@@ -12,18 +12,20 @@ use super::piece::Piece;
 use crate::version::{Version, next_field};
 use crate::{Hull, MassProperties, Mesh};
 
-const FIELDS: [&str; 6] = ["version", "origin", "mass", "mesh", "hulls", "body"];
+const FIELDS: [&str; 7] = ["version", "origin", "mass", "mesh", "hulls", "body", "tolerance"];
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Piece")]
 struct Stored<O = Origin, M = Mesh, H = Vec<Hull>> {
-    version: Version<3>,
+    version: Version<4>,
     origin: O,
     mass: MassProperties,
     mesh: M,
     hulls: H,
     #[serde(default)]
     body: SinceVersion2,
+    #[serde(default)]
+    tolerance: Option<f64>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -51,22 +53,31 @@ impl From<OriginUntilVersion2> for Origin {
 
 impl Serialize for Piece {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { origin, mass, mesh, hulls, solid_triangles, overlaps } = self;
+        let Self { origin, mass, mesh, hulls, solid_triangles, overlaps, tolerance } = self;
         let body = SinceVersion2 {
             solid_triangles: *solid_triangles,
             sheet_weight: origin.sheet_weight,
             overlaps: *overlaps,
         };
-        Stored { version: Version, origin, mass: *mass, mesh, hulls, body }.serialize(serializer)
+        Stored { version: Version, origin, mass: *mass, mesh, hulls, body, tolerance: *tolerance }
+            .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Piece {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Stored { origin, mass, mesh, hulls, body, .. } =
+        let Stored { origin, mass, mesh, hulls, body, tolerance, .. } =
             deserializer.deserialize_struct("Piece", &FIELDS, AnyVersion)?;
         let SinceVersion2 { solid_triangles, sheet_weight, overlaps } = body;
-        Ok(Self { origin: Origin { sheet_weight, ..origin }, mass, mesh, hulls, solid_triangles, overlaps })
+        Ok(Self {
+            origin: Origin { sheet_weight, ..origin },
+            mass,
+            mesh,
+            hulls,
+            solid_triangles,
+            overlaps,
+            tolerance,
+        })
     }
 }
 
@@ -95,6 +106,7 @@ impl<'de> Visitor<'de> for AnyVersion {
             mesh: next_field(&mut fields)?,
             hulls: next_field(&mut fields)?,
             body: if number >= 2 { next_field(&mut fields)? } else { SinceVersion2::default() },
+            tolerance: if number >= 4 { next_field(&mut fields)? } else { None },
         })
     }
 }

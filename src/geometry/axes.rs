@@ -26,11 +26,10 @@ impl Axes {
 
     /// Weighted by area, so that the tessellation does not matter.
     pub fn of_surface(positions: &[Vec3], triangles: &[[u32; 3]]) -> Self {
-        let mut moments = Moments::default();
-        for triangle in triangles {
-            let corners = corners(positions, triangle);
+        let moments = Moments::sum(triangles.len(), |moments, triangle| {
+            let corners = corners(positions, &triangles[triangle]);
             moments.add_simplex(&corners, area_vector(&corners).norm());
-        }
+        });
         Self::of_covariance(moments.covariance())
     }
 

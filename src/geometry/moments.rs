@@ -2,6 +2,8 @@
 
 use nalgebra::{Rotation3, UnitQuaternion};
 
+use rayon::prelude::*;
+
 use super::{Frame, Mat3, Vec3, argmax};
 
 /// How a body's mass is spread, at a density of one.
@@ -67,6 +69,18 @@ pub(crate) struct Moments {
 }
 
 impl Moments {
+    /// The sum of what `add` makes of each of `count` items. It is the same with any number of threads.
+    pub fn sum(count: usize, add: impl Fn(&mut Self, usize) + Sync) -> Self {
+        const RUN: usize = 1024;
+        let run = |run: usize| {
+            let mut moments = Self::default();
+            (run * RUN..count.min((run + 1) * RUN)).for_each(|item| add(&mut moments, item));
+            moments
+        };
+        let sums: Vec<Self> = (0..count.div_ceil(RUN)).into_par_iter().map(run).collect();
+        sums.into_iter().fold(Self::default(), Self::plus)
+    }
+
     /// Adds `mass` spread evenly over a segment, a triangle or a tetrahedron.
     #[inline]
     pub fn add_simplex<const N: usize>(&mut self, corners: &[Vec3; N], mass: f64) {

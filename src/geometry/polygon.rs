@@ -62,7 +62,13 @@ pub(crate) fn clip_polygon(ring: &[Vec3], plane: &HalfSpace) -> [Vec<Vec3>; 2] {
 
 /// The part of a convex polygon that lies within all the half-spaces.
 pub(crate) fn clip_to_all(ring: Vec<Vec3>, halves: &[HalfSpace]) -> Vec<Vec3> {
-    halves.iter().fold(ring, |ring, half| std::mem::take(&mut clip_polygon(&ring, half)[0]))
+    if halves.iter().any(|half| ring.iter().all(|corner| half.height(corner) > 0.0)) {
+        return Vec::new();
+    }
+    halves.iter().fold(ring, |ring, half| match ring.iter().any(|corner| half.height(corner) > 0.0) {
+        true => std::mem::take(&mut clip_polygon(&ring, half)[0]),
+        false => ring,
+    })
 }
 
 /// A flat ring's normal, as long as its area.

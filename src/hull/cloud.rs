@@ -56,6 +56,12 @@ impl Cloud {
         self.blocks.len() * LANES
     }
 
+    /// One point in so many.
+    pub fn every(&self, stride: usize) -> impl Iterator<Item = Vec3> {
+        let point = |at: usize| Vec3::from_fn(|axis, _| self.blocks[at / LANES][axis][at % LANES].into());
+        (0..self.len()).step_by(stride).map(point)
+    }
+
     pub fn bounds(&self) -> Bounds {
         let run = |index: usize| {
             let [centre, half] = &self.boxes[index / LANES];

@@ -28,7 +28,7 @@ pub(crate) fn excess_bound(
         argmax(probes, |probe| solid.rough_distance(probe).min(scope.ceiling(probe)))
             .map_or(0.0, |probe| solid.distance(&probe).min(scope.ceiling(&probe)))
     };
-    let start = shapes.par_iter().map(start).reduce(|| 0.0, f64::max);
+    let start = shapes.par_iter().map(start).max_by(f64::total_cmp).unwrap_or(0.0);
     let bound = |shape: &Primitive| {
         let inside = solid.peaks_within(start, shape.bounds(), |point| shape.height(point));
         let inside = inside.map(|peak| peak.distance.min(scope.ceiling(&peak.point))).fold(0.0, f64::max);
@@ -52,5 +52,5 @@ pub(crate) fn excess_bound(
         });
         (farthest + room(farthest)).min(known).max(inside)
     };
-    shapes.par_iter().with_max_len(1).map(bound).reduce(|| 0.0, f64::max)
+    shapes.par_iter().with_max_len(1).map(bound).max_by(f64::total_cmp).unwrap_or(0.0)
 }

@@ -27,7 +27,8 @@ pub(crate) fn split_surface(surface: &Surface, plane: &HalfSpace, band: f64) -> 
     let mut halves = [(); 2].map(|()| Vec::with_capacity(triangles.len() * 3 / 4 + 4));
     let crossings =
         cut::cut(positions, triangles, plane, band, |half, triangle, _| halves[half].push(triangle));
-    halves.map(|triangles| {
+    halves.map(|mut triangles| {
+        triangles.shrink_to_fit();
         Surface::gather(triangles, positions.len() + crossings.len(), |vertex| match positions.get(vertex) {
             Some(position) => *position,
             None => crossings[vertex - positions.len()].position(positions),

@@ -147,6 +147,15 @@ impl<S: Simd> View<'_, S> {
         self.field.signed(self.index(voxel)) + (offset * offset).reduce_sum().sqrt() * self.spacing
     }
 
+    /// As [`Field::estimate`].
+    #[inline(always)]
+    pub fn estimate(&self, point: f32x4<S>) -> f32 {
+        let voxel: i32x4<S> = ((point - self.origin) * self.per_unit + 0.5).min(self.last).max(0.0).to_int();
+        let entry = f32x4::load_array_ref(self.simd, &self.field.entries[self.index(voxel)]);
+        let offset = (entry - point) * f32x4::load_array(self.simd, [1.0, 1.0, 1.0, 0.0]);
+        f32::from(u8::from(entry[3] > 0.0)) * (offset * offset).reduce_sum().sqrt()
+    }
+
     /// The sites of the eight voxels around `point`.
     #[inline(always)]
     pub fn sites_around(&self, point: f32x4<S>) -> Wide<S> {

@@ -61,8 +61,8 @@ pub(super) fn layers(
     [x, y, z]: &mut Sites,
     layer: usize,
 ) -> impl IndexedParallelIterator<Item = (usize, [&mut [f32]; 3])> {
-    let layers = (x.par_chunks_mut(layer), y.par_chunks_mut(layer), z.par_chunks_mut(layer));
-    layers.into_par_iter().map(|(x, y, z)| [x, y, z]).enumerate()
+    let layers = x.par_chunks_mut(layer).zip(y.par_chunks_mut(layer)).zip(z.par_chunks_mut(layer));
+    layers.map(|((x, y), z)| [x, y, z]).enumerate()
 }
 
 /// The voxels at one height.

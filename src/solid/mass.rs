@@ -26,24 +26,12 @@ impl Mesh {
     }
 }
 
-/// The sum of what `add` makes of each of `count` items. It is the same with any number of threads.
-fn sum(count: usize, add: impl Fn(&mut Moments, usize) + Sync) -> Moments {
-    const RUN: usize = 1024;
-    let run = |run: usize| {
-        let mut moments = Moments::default();
-        (run * RUN..count.min((run + 1) * RUN)).for_each(|item| add(&mut moments, item));
-        moments
-    };
-    let sums: Vec<Moments> = (0..count.div_ceil(RUN)).into_par_iter().map(run).collect();
-    sums.into_iter().fold(Moments::default(), Moments::plus)
-}
-
 impl Solid {
     /// Sheets weigh as if `thickness` thick. A bare surface weighs as if that much stood behind it.
     pub fn moments(&self, thickness: f64) -> Moments {
         let surface = &self.winding.tree.surface;
         if self.inside == Inside::Nothing {
-            return sum(surface.triangles.len(), |moments, triangle| {
+            return Moments::sum(surface.triangles.len(), |moments, triangle| {
                 let corners = surface.corners(triangle);
                 let normal = area_vector(&corners);
                 // Two layers at the Gauss points have a slab's own inertia.
@@ -53,7 +41,7 @@ impl Solid {
                 }
             });
         }
-        let cones = sum(surface.triangles.len(), |moments, triangle| {
+        let cones = Moments::sum(surface.triangles.len(), |moments, triangle| {
             if self.winding.group(triangle) != Group::SHEET {
                 moments.add_cone(surface.corners(triangle));
             }
@@ -64,7 +52,7 @@ impl Solid {
     fn miscounted(&self) -> Moments {
         let lines = SlantedLines::new(LINES);
         let wound = self.winding.stretches(|point| lines.place(point));
-        let differences = sum(wound.len(), |moments, stretch| {
+        let differences = Moments::sum(wound.len(), |moments, stretch| {
             let Stretch { line, ends, count, is_solid } = wound[stretch];
             let volume = f64::from(i32::from(is_solid) - count) * (ends[1] - ends[0]) / lines.count.powi(3);
             if volume != 0.0 {
@@ -74,7 +62,7 @@ impl Solid {
         let Some(sealed) = &self.sealed else { return differences };
         // Sheets seal space too, so here every triangle ends a stretch.
         let all = stretches(self.surface(), |_| Group::CLOSED, |point| lines.place(point));
-        differences.plus(sum(all.len(), |moments, stretch| {
+        differences.plus(Moments::sum(all.len(), |moments, stretch| {
             let Stretch { line, ends, .. } = all[stretch];
             let middle = lines.point(line, 0.5 * (ends[0] + ends[1]));
             if ends[0] < ends[1] && sealed.contains(&self.tree, &middle) && !self.winding.holds(&middle) {
@@ -103,13 +91,13 @@ impl Solid {
         }
         let samples = bare(SAMPLES[1]);
         if samples.len() == SAMPLES[1] {
-            return sum(surface.triangles.len(), |moments, triangle| {
+            return Moments::sum(surface.triangles.len(), |moments, triangle| {
                 let corners = surface.corners(triangle);
                 let area = area_vector(&corners).norm() / self.tree.layers_at(&mean(&corners));
                 moments.add_simplex(&corners, thickness * area);
             });
         }
-        sum(samples.len(), |moments, sample| {
+        Moments::sum(samples.len(), |moments, sample| {
             let point = samples[sample].point;
             moments.add_simplex(
                 &[point],

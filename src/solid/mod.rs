@@ -36,11 +36,13 @@ pub(crate) use winding::{Group, Winding, seems_to_wind_once};
 
 use std::sync::Arc;
 
+use fearless_simd::{dispatch, f32x4, prelude::*};
 use rayon::prelude::*;
 
 use self::{cavities::Sealed, field::Field, peaks::Peak};
 use crate::geometry::{Bounds, Frame, HalfSpace, Vec3, area_vector, to_triangle, unit};
 use crate::mesh::{Mesh, Surface, weld};
+use crate::simd;
 use crate::slice::Body;
 use crate::voxel::{Grid, Voxel, Voxels, rasterise};
 
@@ -106,9 +108,9 @@ impl Solid {
         let tree = boundary(&winding);
 
         let mut touched = grid.no_bits();
-        let ((solid, is_plain), area) = rayon::join(
-            || winding.on_grid(&grid),
-            || rayon::join(|| rasterise(&grid, tree.surface.iter(), &mut touched), || tree.surface.area()).1,
+        let (((solid, is_plain), area), ()) = rayon::join(
+            || (winding.on_grid(&grid), tree.surface.area()),
+            || rasterise(&grid, tree.surface.iter(), &mut touched),
         );
         let mut voxels = Voxels { grid, surface: touched, solid };
         let sealed = match inside {
@@ -198,6 +200,11 @@ impl Solid {
         self.field.estimate(centre) >= radius && self.distance(centre) >= radius
     }
 
+    /// The distance to the nearest triangle that reaches above `plane`, or `most` if that is less.
+    pub fn distance_above(&self, point: &Vec3, plane: &HalfSpace, most: f64) -> f64 {
+        self.tree.distance_above(point, plane, most)
+    }
+
     /// The exact distance to the solid.
     pub fn distance(&self, point: &Vec3) -> f64 {
         if self.voxels.at(point) == Voxel::Inside {
@@ -211,6 +218,18 @@ impl Solid {
     #[inline]
     pub fn rough_distance(&self, point: &Vec3) -> f64 {
         self.field.estimate(point)
+    }
+
+    /// Adds the same to `distances` for many points, whose fourth coordinates are zero.
+    pub fn rough_distances(&self, points: &[[f32; 4]], distances: &mut Vec<f32>) {
+        let first = distances.len();
+        distances.resize(first + points.len(), 0.0);
+        dispatch!(simd::level(), simd => {
+            let field = self.field.view(simd);
+            for (distance, point) in distances[first..].iter_mut().zip(points) {
+                *distance = field.estimate(f32x4::load_array_ref(simd, point));
+            }
+        });
     }
 
     /// A cheap test that misses some points that are over `tolerance` away, but names no other.

@@ -10,12 +10,13 @@ use crate::hull::Hull;
 use crate::simd::{self, Block, LANES, Wide};
 use crate::slice::Body;
 
-/// A point this share of the tolerance away already fails, as telling it from one just within would
-/// take ever smaller patches.
-const FAILING: f64 = 0.93;
-
 /// For a body with a diagonal of about one, near the origin.
-pub(crate) struct Nearness(Winding);
+pub(crate) struct Nearness {
+    winding: Winding,
+    /// A point this share of the tolerance away already fails, as telling it from one just within would
+    /// take ever smaller patches.
+    failing: f64,
+}
 
 enum Verdict {
     Fits,
@@ -36,21 +37,36 @@ fn halve_ring(ring: &[Vec3], emit: &mut impl FnMut([Vec3; 3])) {
 
 impl Nearness {
     pub fn new(body: &Body) -> Self {
-        Self(Winding::of_body(body))
+        Self { winding: Winding::of_body(body), failing: 0.93 }
+    }
+
+    /// The same for hulls that were made to use up their tolerance. It takes longer to fail them.
+    pub fn narrowly(self) -> Self {
+        Self { failing: super::NARROW_MISS, ..self }
+    }
+
+    /// For a point on the surface, either answer may come.
+    pub fn holds(&self, point: &Vec3) -> bool {
+        self.winding.holds(point)
+    }
+
+    /// The nearest point of the surface.
+    pub fn project(&self, point: &Vec3) -> Vec3 {
+        self.winding.tree.project(point)
     }
 
     /// The distance to the body, or zero if that is under `ignored`.
     #[inline]
     pub fn gap(&self, point: &Vec3, ignored: f64) -> f64 {
-        let distance = self.0.tree.nearest(point, None).distance;
-        if distance <= ignored || self.0.holds(point) { 0.0 } else { distance }
+        let distance = self.winding.tree.nearest(point, None).distance;
+        if distance <= ignored || self.winding.holds(point) { 0.0 } else { distance }
     }
 
-    /// Whether no point of `hull` is over, or very nearly, `tolerance` from the body. Its faces are
+    /// A point of `hull` that is over, or very nearly, `tolerance` from the body. Without one, its faces are
     /// proved. A pocket within it is sought in front of each triangle.
-    pub fn holds_within(&self, hull: &Hull, tolerance: f64) -> bool {
+    pub fn excess(&self, hull: &Hull, tolerance: f64) -> Option<Vec3> {
         let rings: Vec<Vec<Vec3>> = hull.polygons().map(|polygon| hull.ring(polygon)).collect();
-        self.excess_on(&rings, tolerance).is_none() && !self.has_a_pocket(hull, tolerance)
+        self.excess_on(&rings, tolerance).or_else(|| self.pocket(hull, tolerance))
     }
 
     /// Large patches come first, so that a point which is too far is found before much is proved.
@@ -94,17 +110,17 @@ impl Nearness {
             return Verdict::Fits;
         }
         let centre = mean(patch);
-        let nearest = self.0.tree.nearest(&centre, hint);
+        let nearest = self.winding.tree.nearest(&centre, hint);
         if is_cleared_by(nearest.triangle) {
             return Verdict::Fits;
         }
         if nearest.distance > 0.4 * tolerance {
             let reach = nearest.distance + tolerance;
-            match self.0.holds(&centre) {
+            match self.winding.holds(&centre) {
                 true if patch.iter().all(|corner| (corner - centre).norm_squared() <= reach * reach) => {
                     return Verdict::Fits;
                 }
-                false if nearest.distance > FAILING * tolerance => return Verdict::Fails(centre),
+                false if nearest.distance > self.failing * tolerance => return Verdict::Fails(centre),
                 _ => {}
             }
         }
@@ -116,24 +132,19 @@ impl Nearness {
     fn farthest_squared<S: Simd>(&self, simd: S, triangle: usize, points: &[Vec3]) -> f32 {
         let mut block: Block = [0, 1, 2].map(|axis| [points[0][axis] as f32; LANES]);
         points.iter().enumerate().skip(1).for_each(|(lane, point)| simd::set_lane(&mut block, lane, point));
-        self.0.tree.distances_squared(simd, triangle, Wide::load(simd, &block)).reduce_max()
+        self.winding.tree.distances_squared(simd, triangle, Wide::load(simd, &block)).reduce_max()
     }
 
-    /// Whether some triangle has the tolerance of empty space in front of it, within the hull.
-    fn has_a_pocket(&self, hull: &Hull, tolerance: f64) -> bool {
+    /// A point within the hull that has the tolerance of empty space between it and a triangle.
+    fn pocket(&self, hull: &Hull, tolerance: f64) -> Option<Vec3> {
         let (planes, middle) = (hull.planes(), mean(&hull.points()));
-        self.0.tree.surface.iter().any(|corners| {
+        self.winding.tree.surface.iter().find_map(|corners| {
             // A pocket has walls all around it, so one of them faces the hull's middle too.
             let area = area_vector(&corners);
-            if area.dot(&(middle - corners[0])) <= 0.0 {
-                return false;
-            }
-            let moved = corners.map(|corner| corner + unit(area) * tolerance);
-            if planes.iter().any(|plane| moved.iter().all(|corner| plane.height(corner) > 0.0)) {
-                return false;
-            }
-            let within = clip_to_all(moved.to_vec(), &planes);
-            !within.is_empty() && self.excess_on(&[within], 0.98 * tolerance).is_some()
+            let moved = (area.dot(&(middle - corners[0])) > 0.0)
+                .then(|| corners.map(|corner| corner + unit(area) * tolerance))?;
+            let within = Some(clip_to_all(moved.to_vec(), &planes)).filter(|within| !within.is_empty())?;
+            self.excess_on(&[within], 0.98 * tolerance)
         })
     }
 }

@@ -1,5 +1,7 @@
 //! A bounding volume tree over triangles, eight wide, for distances and crossings.
 
+use std::sync::OnceLock;
+
 use fearless_simd::{dispatch, f32x8, prelude::*};
 use nalgebra::Vector4;
 use rayon::prelude::*;
@@ -31,7 +33,8 @@ pub(crate) struct Tree {
     pub surface: Surface,
     /// Where each was in the surface that was given.
     sources: Vec<u32>,
-    leaves: Vec<Leaf>,
+    /// Each is packed when it is first needed. Most of a dense mesh's never are.
+    leaves: Vec<OnceLock<Box<Leaf>>>,
     levels: Vec<Vec<Node>>,
 }
 
@@ -64,12 +67,11 @@ impl Tree {
             sources.par_iter().with_min_len(WORTH_A_THREAD).map(|&at| surface.triangles[at as usize]);
         surface.triangles = sorted.collect();
 
-        let count = surface.triangles.len();
-        let pack = |leaf: usize| {
-            Leaf::new(std::array::from_fn(|lane| surface.corners((leaf * LANES + lane).min(count - 1))))
+        let around = |triangles: &[[u32; 3]]| {
+            Bounds::of(triangles.as_flattened().iter().map(|&vertex| &surface.positions[vertex as usize]))
         };
-        let (leaves, mut boxes): (Vec<_>, Vec<_>) =
-            (0..count.div_ceil(LANES)).into_par_iter().with_min_len(128).map(pack).unzip();
+        let mut boxes: Vec<_> = surface.triangles.par_chunks(LANES).with_min_len(512).map(around).collect();
+        let leaves = vec![OnceLock::new(); boxes.len()];
         let mut levels = Vec::new();
         if boxes.is_empty() {
             levels.push(vec![Node::new(&[])]);
@@ -81,6 +83,12 @@ impl Tree {
         Self { surface, sources, leaves, levels }
     }
 
+    #[inline(always)]
+    fn leaf(&self, leaf: usize) -> &Leaf {
+        let corners = |lane: usize| self.surface.corners((leaf * LANES + lane).min(self.sources.len() - 1));
+        self.leaves[leaf].get_or_init(|| Box::new(Leaf::new(std::array::from_fn(corners))))
+    }
+
     /// Where a triangle was in the surface that was given.
     #[inline]
     pub fn source(&self, triangle: usize) -> usize {
@@ -89,7 +97,13 @@ impl Tree {
 
     /// The nearest triangle. A `hint` near the answer speeds the search.
     pub fn nearest(&self, point: &Vec3, hint: Option<usize>) -> Nearest {
-        dispatch!(simd::level(), simd => self.search(simd, point, hint))
+        dispatch!(simd::level(), simd => self.search(simd, point, hint, None, f32::MAX))
+    }
+
+    /// The distance to the nearest triangle that reaches above `plane`, or `most` if that is less.
+    pub fn distance_above(&self, point: &Vec3, plane: &HalfSpace, most: f64) -> f64 {
+        dispatch!(simd::level(), simd => self.search(simd, point, None, Some(plane), (most * most) as f32))
+            .distance
     }
 
     /// The nearest point of the triangles.
@@ -98,9 +112,15 @@ impl Tree {
     }
 
     #[inline(always)]
-    fn search<S: Simd>(&self, simd: S, point: &Vec3, hint: Option<usize>) -> Nearest {
-        let point = Wide::splat(simd, point);
-        let (mut least, mut triangle) = (f32::MAX, 0);
+    fn search<S: Simd>(
+        &self,
+        simd: S,
+        point: &Vec3,
+        hint: Option<usize>,
+        floor: Option<&HalfSpace>,
+        mut least: f32,
+    ) -> Nearest {
+        let (point, mut triangle, never) = (Wide::splat(simd, point), 0, f32x8::splat(simd, f32::MAX));
         let mut stack = [(0f32, 0u32, 0u32); STACK];
         stack[0] = (0.0, self.levels.len() as u32, 0);
         stack[1] = (0.0, 0, (hint.unwrap_or(0) / LANES) as u32);
@@ -112,7 +132,12 @@ impl Tree {
                 continue;
             }
             if height == 0 {
-                let distances = self.leaves[index as usize].load(simd).distance_squared(point);
+                let triangles = self.leaf(index as usize).load(simd);
+                let mut distances = triangles.distance_squared(point);
+                if let Some(floor) = floor {
+                    distances =
+                        triangles.lowest(simd, &floor.flipped()).simd_lt(0.0).select(distances, never);
+                }
                 let smallest = distances.reduce_min();
                 if smallest < least {
                     (least, triangle) =
@@ -120,7 +145,11 @@ impl Tree {
                 }
                 continue;
             }
-            let bounds = self.levels[height as usize - 1][index as usize].distance_squared(simd, point);
+            let node = &self.levels[height as usize - 1][index as usize];
+            let mut bounds = node.distance_squared(simd, point);
+            if let Some(floor) = floor {
+                bounds = node.lowest(simd, &floor.flipped()).simd_lt(0.0).select(bounds, never);
+            }
             let mut open = bounds.simd_lt(least).to_bitmask();
             if open == 0 {
                 continue;
@@ -145,7 +174,7 @@ impl Tree {
     /// The squared distances from eight points to one triangle.
     #[inline(always)]
     pub fn distances_squared<S: Simd>(&self, simd: S, triangle: usize, points: Wide<S>) -> f32x8<S> {
-        self.leaves[triangle / LANES].spread(simd, triangle % LANES).distance_squared(points)
+        self.leaf(triangle / LANES).spread(simd, triangle % LANES).distance_squared(points)
     }
 
     /// The first triangle whose box meets `bounds` that passes `test`.
@@ -179,7 +208,7 @@ impl Tree {
             // How far each child stands outside the half-space that excludes it most.
             let mut outside = f32x8::splat(simd, f32::MIN);
             if height == 0 {
-                let Triangles { origin, edges, .. } = self.leaves[index].load(simd);
+                let triangles @ Triangles { origin, edges, .. } = self.leaf(index).load(simd);
                 for axis in 0..3 {
                     let (start, first, second) = (origin.0[axis], edges[0].0[axis], edges[1].0[axis]);
                     let below = low[axis] - (start + first.max(second).max(0.0));
@@ -188,9 +217,7 @@ impl Tree {
                     outside = outside.max(below.max(above) - rounding);
                 }
                 for half in halves {
-                    let normal = Wide::splat(simd, &half.normal);
-                    let lowest = origin.dot(normal) + edges[0].dot(normal).min(edges[1].dot(normal)).min(0.0);
-                    outside = outside.max(lowest - half.offset as f32);
+                    outside = outside.max(triangles.lowest(simd, half));
                 }
             } else {
                 let node = &self.levels[height - 1][index];
@@ -199,10 +226,7 @@ impl Tree {
                     outside = outside.max((min[axis] - high[axis]).max(low[axis] - max[axis]));
                 }
                 for half in halves {
-                    let mut lowest = min;
-                    (0..3).filter(|&axis| half.normal[axis] < 0.0).for_each(|axis| lowest[axis] = max[axis]);
-                    outside =
-                        outside.max(Wide(lowest).dot(Wide::splat(simd, &half.normal)) - half.offset as f32);
+                    outside = outside.max(node.lowest(simd, half));
                 }
             }
             let mut open = outside.simd_le(0.2 * EPSILON as f32).to_bitmask();
@@ -309,6 +333,14 @@ impl Node {
         node
     }
 
+    /// The height of each box's lowest corner over `plane`.
+    #[inline(always)]
+    fn lowest<S: Simd>(&self, simd: S, plane: &HalfSpace) -> f32x8<S> {
+        let mut corner = self.min;
+        (0..3).filter(|&axis| plane.normal[axis] < 0.0).for_each(|axis| corner[axis] = self.max[axis]);
+        Wide::load(simd, &corner).dot(Wide::splat(simd, &plane.normal)) - plane.offset as f32
+    }
+
     #[inline(always)]
     fn distance_squared<S: Simd>(&self, simd: S, point: Wide<S>) -> f32x8<S> {
         let (below, above) =
@@ -323,7 +355,7 @@ impl Node {
 }
 
 impl Leaf {
-    fn new(triangles: [[Vec3; 3]; LANES]) -> (Self, Bounds) {
+    fn new(triangles: [[Vec3; 3]; LANES]) -> Self {
         let inverse = |value: f64| if value > 1e-36 { 1.0 / value } else { 0.0 };
         let mut leaf = Self::default();
         for (lane, [a, b, c]) in triangles.iter().enumerate() {
@@ -341,7 +373,7 @@ impl Leaf {
                 &[first, second, c - b].map(|edge| inverse(edge.norm_squared())).into(),
             );
         }
-        (leaf, Bounds::of(triangles.as_flattened()))
+        leaf
     }
 
     #[inline(always)]
@@ -367,6 +399,7 @@ impl Leaf {
 }
 
 /// A leaf in registers.
+#[derive(Clone, Copy)]
 struct Triangles<S: Simd> {
     origin: Wide<S>,
     edges: [Wide<S>; 2],
@@ -375,6 +408,13 @@ struct Triangles<S: Simd> {
 }
 
 impl<S: Simd> Triangles<S> {
+    /// The height of each one's lowest corner over `plane`.
+    #[inline(always)]
+    fn lowest(&self, simd: S, plane: &HalfSpace) -> f32x8<S> {
+        let (normal, [first, second]) = (Wide::splat(simd, &plane.normal), self.edges);
+        self.origin.dot(normal) + first.dot(normal).min(second.dot(normal)).min(0.0) - plane.offset as f32
+    }
+
     /// Every candidate is a point of the triangle, so rounding in a sliver never shortens the distance.
     #[inline(always)]
     fn distance_squared(&self, point: Wide<S>) -> f32x8<S> {

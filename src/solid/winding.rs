@@ -156,8 +156,10 @@ pub(super) fn stretches(
         }
         found
     };
-    let triangles = (0..surface.triangles.len()).into_par_iter().with_min_len(2048);
-    let mut crossings = triangles.fold(Vec::new, add).collect::<Vec<_>>().concat();
+    const RUN: usize = 2048;
+    let count = surface.triangles.len();
+    let run = |run: usize| (run * RUN..count.min((run + 1) * RUN)).fold(Vec::new(), add);
+    let mut crossings = (0..count.div_ceil(RUN)).into_par_iter().map(run).collect::<Vec<_>>().concat();
     crossings.par_sort_unstable_by_key(|&([x, y], z, sign, group)| {
         (u128::from(y) << 96 | u128::from(x) << 64 | u128::from(z), sign, group)
     });

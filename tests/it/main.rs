@@ -39,6 +39,7 @@ mod patterns;
 #[cfg(feature = "rapier-0_36")]
 mod physics;
 mod pieces;
+mod prepared;
 #[cfg(feature = "cli")]
 mod primitive_files;
 mod primitives;

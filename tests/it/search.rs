@@ -9,7 +9,7 @@ use crate::oracle::*;
 use crate::shapes::*;
 
 /// A bent tube, a turned bowl, crossing blocks or a lump of balls.
-fn random_shape(seed: u64) -> Shape {
+pub fn random_shape(seed: u64) -> Shape {
     let rng = &mut Rng::with_seed(seed);
     let mut point = || Point::from_fn(|_, _| rng.f64() - 0.5);
     match seed % 4 {

@@ -137,9 +137,11 @@ fn pieces_open_from_formats_that_name_no_fields() {
         include_str!("../fixtures/pieces-v1.json"),
         include_str!("../fixtures/pieces-v2.json"),
         include_str!("../fixtures/pieces-v3.json"),
+        include_str!("../fixtures/pieces-v4.json"),
     ] {
         let named = serde_json::from_str::<Value>(text).unwrap()[0].take();
-        let mut unnamed = in_order(&named, &["version", "origin", "mass", "mesh", "hulls", "body"]);
+        let mut unnamed =
+            in_order(&named, &["version", "origin", "mass", "mesh", "hulls", "body", "tolerance"]);
         unnamed[1] = in_order(&named["origin"], &["diagonal", "depth", "uncapped", "walls"]);
         let piece: hullsmith::Piece = serde_json::from_value(unnamed).unwrap();
         assert_eq!(piece, serde_json::from_value(named).unwrap());

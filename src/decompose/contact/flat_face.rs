@@ -119,11 +119,24 @@ impl FlatFace {
     fn keep_clear(&mut self, solid: &Solid, scope: Scope) {
         // A hull may reach up to the first line, so that must lie within the promised rim.
         let radius = RIM_BALL - 0.7 * self.map.cell;
-        let mut lines = Vec::new();
+        let (floor, needed, cell) = (self.plane.raised(0.5 * LIFT), radius - 0.5 * LIFT, self.map.cell);
+        // A ball that has room to spare shows that the balls around it are clear too.
+        const RECENT_BALLS: usize = 32;
+        let (mut lines, mut clear) = (Vec::new(), Vec::new());
         self.map.retain_open(|foot| {
             let [bottom, top, ball] = [self.lift, self.height.max(self.lift), radius]
                 .map(|height| foot + self.plane.normal * height);
-            let is_open = scope.ceiling(&ball) >= 0.98 * radius && solid.has_room(&ball, radius - 0.5 * LIFT);
+            let mut is_clear = || {
+                let is_known =
+                    |(centre, spare): &(Vec3, f64)| (ball - centre).norm_squared() <= spare * spare;
+                clear.iter().rev().take(RECENT_BALLS).any(is_known) || {
+                    let spare = solid.distance_above(&ball, &floor, 2.0 * radius) - needed;
+                    clear.extend((spare > cell).then_some((ball, spare)));
+                    spare >= 0.0
+                }
+            };
+            let is_open =
+                scope.ceiling(&ball) >= 0.98 * radius && solid.rough_distance(&ball) >= needed && is_clear();
             lines.extend(is_open.then_some(Padded::from([bottom, top, top])));
             is_open
         });

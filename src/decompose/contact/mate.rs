@@ -69,7 +69,7 @@ impl Mate {
         let from_mate = points.map(|point| solid.surface_distance(&to_working(point)));
         let from_solid =
             solid.surface().positions.par_iter().map(|point| own.surface_distance(&to_own(point)) * scale);
-        let distance = from_mate.chain(from_solid).reduce(|| f64::INFINITY, f64::min);
+        let distance = from_mate.chain(from_solid).min_by(f64::total_cmp).unwrap_or(f64::INFINITY);
 
         // Far parts do not matter, and would be too coarse in `f32`.
         let sides = HalfSpace::around(&solid.bounds.grown(0.5));

@@ -22,6 +22,11 @@ impl Limit {
         let point = foot + normal * (LIMIT_SHARE * room);
         Self { point, wall: HalfSpace::through(&point, normal).raised(-0.5 * room), room }
     }
+
+    /// The limit, moved towards the solid by this `share` of its room.
+    pub fn closer(self, share: f64) -> Self {
+        Self { point: self.point - self.wall.normal * (share * self.room), ..self }
+    }
 }
 
 impl Tolerance<'_> {

@@ -121,11 +121,29 @@ impl Tolerance<'_> {
     pub fn share_at(&self, point: &Vec3) -> f64 {
         let allowed = self.at(point);
         let mut distance = self.solid.estimate(point, allowed);
-        if allowed == self.general && distance > 0.0 {
-            distance = distance.min(self.scope.ceiling(point));
+        if let Scope::Reach(reach) = self.scope
+            && allowed == self.general
+        {
+            distance = distance.min(reach.depth(point));
         }
         let share = distance / allowed;
         if share < 2.0 && self.is_kept_clear(point) { 2.0 } else { share }
+    }
+
+    /// Makes `shares` the same for many points, whose fourth coordinates are zero.
+    pub fn shares_at(&self, points: &[[f32; 4]], shares: &mut Vec<f32>) {
+        shares.clear();
+        let is_uniform = self.regions.is_empty() && self.flat_faces.is_empty() && self.mates.is_empty();
+        if is_uniform && matches!(self.scope, Scope::Everywhere) && self.solid.resolves(self.general) {
+            self.solid.rough_distances(points, shares);
+            shares.iter_mut().for_each(|share| *share *= self.general.recip() as f32);
+        } else {
+            shares.extend(
+                points
+                    .iter()
+                    .map(|&[x, y, z, _]| self.share_at(&Vec3::from([x, y, z].map(f64::from))) as f32),
+            );
+        }
     }
 
     /// A pocket of space, too far from the solid, that the hull of `corners` encloses.

@@ -31,6 +31,10 @@ impl Part {
         Self::from_iter([Arc::new(fragment)])
     }
 
+    pub fn whole(solid: &Solid) -> Self {
+        Self::of(Fragment::whole(solid))
+    }
+
     pub fn extend(&mut self, fragments: impl IntoIterator<Item = Arc<Fragment>>) {
         for fragment in fragments {
             self.cloud.append(&fragment.cloud);

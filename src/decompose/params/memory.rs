@@ -9,8 +9,8 @@ use crate::{Error, Result};
 /// The finest tolerance, as a share of the diagonal: a hundred times what counts as rounding.
 const FINEST: f64 = 1e-4;
 
-const BYTES_PER_TRIANGLE: f64 = 400.0;
-const SEARCH_BYTES_PER_TRIANGLE: f64 = 200.0;
+const BYTES_PER_TRIANGLE: f64 = 200.0;
+const SEARCH_BYTES_PER_TRIANGLE: f64 = 120.0;
 /// The largest grid of the places that a ball can get to.
 const REACH_BYTES: f64 = 3e7;
 const BYTES_PER_VOXEL: f64 = 32.0;
@@ -31,7 +31,7 @@ impl Params {
         let searches = Plan::of(self.effort).starts as f64;
         let of_mates: usize = self.mates.iter().map(|mate| mate.triangles().len()).sum();
         let fixed = (BYTES_PER_TRIANGLE + SEARCH_BYTES_PER_TRIANGLE * (searches - 1.0)) * triangles as f64
-            + 2.0 * BYTES_PER_TRIANGLE * of_mates as f64
+            + 4.0 * BYTES_PER_TRIANGLE * of_mates as f64
             + if self.reach.is_some() { REACH_BYTES } else { 0.0 }
             + BYTES_PER_VOXEL * FULLEST_BOX
                 / self.detail_at(diagonal, finest, COARSEST_SPACING).spacing.powi(3);

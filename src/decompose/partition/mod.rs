@@ -48,7 +48,10 @@ pub(super) fn partition(solid: &Solid, limits: &HullLimits, control: &Control) -
     let (mut waiting, mut hulls) = (vec![Fragment::whole(solid)], Vec::new());
     while !waiting.is_empty() {
         control.check()?;
-        for step in waiting.par_drain(..).map(|fragment| halves_or_hull(solid, &fragment)).collect::<Vec<_>>()
+        for step in std::mem::take(&mut waiting)
+            .into_par_iter()
+            .map(|fragment| halves_or_hull(solid, &fragment))
+            .collect::<Vec<_>>()
         {
             match step {
                 Step::Halves(halves) => waiting.extend(*halves),

@@ -1,7 +1,8 @@
 //! One hull around some points of a piece, carved from tangent planes along the piece's own normals.
 
-use crate::geometry::{Bounds, EPSILON, HalfSpace, Vec3, area_vector, mean};
-use crate::hull::{Cell, Cloud, Hull, HullLimits};
+use crate::geometry::{Axes, Bounds, EPSILON, HalfSpace, Vec3, area_vector, mean};
+use crate::hull::{Cell, Cloud, Hull, HullLimits, Simplifier, thickened};
+use crate::solid::SHEET_THICKNESS;
 
 /// A hull that is thinner than this gets the care that sheets do.
 const LEAST_DEPTH: f64 = 50.0 * EPSILON;
@@ -60,4 +61,19 @@ pub(super) fn exact_hull(points: &[Vec3], limits: &HullLimits) -> Option<Hull> {
         hull.volume() > 0.25 * LEAST_DEPTH * area
     };
     Hull::around(points, EPSILON).filter(|hull| limits.allow(hull) && has_depth(hull))
+}
+
+/// A close hull within the limits around `points`, which may be flat, and behind `walls`.
+pub(super) fn hull_around(
+    points: Vec<Vec3>,
+    walls: &[HalfSpace],
+    limits: &HullLimits,
+    tolerance: f64,
+) -> Option<Hull> {
+    let axes = Axes::of_points(&points);
+    let points = thickened(points, &axes, SHEET_THICKNESS.min(0.25 * tolerance), None);
+    let harm = |_: &Vec3| 0.0;
+    limits
+        .enclose(&Simplifier::new(&points, &Axes::of_points(&points)), walls, harm)
+        .filter(|hull| limits.allow(hull))
 }

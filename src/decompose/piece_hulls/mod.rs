@@ -2,15 +2,18 @@
 
 mod enclose;
 mod hints;
+mod inherit;
 mod kernel;
 mod parting;
 mod search;
 mod settings;
 mod single;
 
+pub(crate) use inherit::Descent;
 pub(crate) use parting::{Owned, Parting};
 pub(crate) use settings::PieceParams;
 
+use self::inherit::inherited;
 use self::search::Search;
 use self::single::single_hull;
 use crate::geometry::HalfSpace;
@@ -28,6 +31,7 @@ impl Fitting {
         &mut self,
         body: &Body,
         walls: &[HalfSpace],
+        descent: Option<&Descent>,
         settings: &PieceParams,
         control: &Control,
     ) -> Result<Option<Vec<Hull>>> {
@@ -35,8 +39,11 @@ impl Fitting {
         if let Some(search) = &mut self.0 {
             return search.step(walls, settings, control);
         }
-        if let Some(hull) = single_hull(body, walls, &settings.params) {
+        if let Some(hull) = single_hull(body, walls, settings) {
             return Ok(Some(vec![hull]));
+        }
+        if let Some(hulls) = descent.and_then(|descent| inherited(descent, body, walls, &settings.params)) {
+            return Ok(Some(hulls));
         }
         self.0 = Some(Box::new(Search::new(body, &settings.params)));
         Ok(None)

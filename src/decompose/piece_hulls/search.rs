@@ -7,7 +7,7 @@ use super::settings::PieceParams;
 use crate::decompose::context::Context;
 use crate::decompose::finish::{finish, in_world};
 use crate::decompose::merge::merge;
-use crate::decompose::model::{Cluster, Cut, Fragment, Part};
+use crate::decompose::model::{Cluster, Cut, Part};
 use crate::decompose::pipeline;
 use crate::decompose::split::split;
 use crate::decompose::tuning::pipeline::HEADROOM;
@@ -70,7 +70,7 @@ impl Search {
 
     /// The piece, cut wherever the middle of a hint lies in it.
     fn first_parts(&self, hints: &[Hint]) -> Vec<Part> {
-        let mut parts = vec![Part::of(Fragment::whole(&self.solid))];
+        let mut parts = vec![Part::whole(&self.solid)];
         for hint in hints.iter().filter(|hint| self.bounds.holds(&hint.bounds.centre())) {
             let middle = self.frame.local(&hint.bounds.centre());
             if let Some(at) = parts

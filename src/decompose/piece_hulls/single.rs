@@ -1,8 +1,8 @@
 //! One hull for a piece that is nearly convex, as most are, with no voxels.
 
-use super::enclose::{carved_corners, exact_hull};
+use super::enclose::{carved_corners, exact_hull, hull_around};
 use super::kernel::Kernel;
-use crate::Params;
+use super::settings::PieceParams;
 use crate::geometry::{EPSILON, Frame, HalfSpace, Vec3, area_vector, mean};
 use crate::hull::{Hull, HullLimits};
 use crate::mesh::position_key;
@@ -18,20 +18,21 @@ const MOST_NORMALS: usize = 160;
 /// A piece with no kernel is still tried, if the tolerance is this share of its diagonal.
 const COARSE: f64 = 0.06;
 
-/// A hull behind `walls` that fits the body, if one is soon found. The lengths in `params` are absolute.
-pub(super) fn single_hull(body: &Body, walls: &[HalfSpace], params: &Params) -> Option<Hull> {
-    let (mut supported, &Params { max_hulls, keep_cavities, disjoint, resolution, .. }) =
-        (params.plain(), params);
-    (supported.max_hulls, supported.keep_cavities) = (max_hulls, keep_cavities);
-    (supported.disjoint, supported.resolution) = (disjoint, resolution);
-    if *params != supported || !body.sheets.triangles.is_empty() {
+/// A hull behind `walls` that fits the body, if one is soon found, or if there may be no more than one.
+pub(super) fn single_hull(body: &Body, walls: &[HalfSpace], settings: &PieceParams) -> Option<Hull> {
+    let (params, is_forced) = (&settings.params, settings.params.max_hulls == Some(1));
+    if !settings.is_plain || !(is_forced || body.sheets.triangles.is_empty()) {
         return None;
     }
     let frame = Frame::around(&body.bounds());
     let body = body.bare(|point| frame.local(point));
     let walls: Vec<HalfSpace> = walls.iter().map(|wall| frame.local_half(wall)).collect();
-    let hull = fit(&body, &walls, &params.hull_limits(), params.tolerance_share(frame.scale))?;
-    Some(hull.mapped(|point| frame.world(point)))
+    let (limits, tolerance) = (params.hull_limits(), params.tolerance_share(frame.scale));
+    let hull = match is_forced {
+        true => hull_around(body.points().collect(), &walls, &limits, tolerance),
+        false => fit(&body, &walls, &limits, tolerance),
+    };
+    Some(hull?.mapped(|point| frame.world(point)))
 }
 
 fn fit(body: &Body, walls: &[HalfSpace], limits: &HullLimits, tolerance: f64) -> Option<Hull> {
@@ -51,7 +52,7 @@ fn fit(body: &Body, walls: &[HalfSpace], limits: &HullLimits, tolerance: f64) ->
     let is_proved =
         kernel.is_some_and(|kernel| corners.iter().all(|corner| kernel.is_near(corner, tolerance)));
     let hull = (is_proved || tolerance >= COARSE).then(|| exact_hull(&corners, limits))??;
-    (is_proved || Nearness::new(body).holds_within(&hull, tolerance)).then_some(hull)
+    (is_proved || Nearness::new(body).excess(&hull, tolerance).is_none()).then_some(hull)
 }
 
 /// The planes of the solid's triangles, and the centre of their area.

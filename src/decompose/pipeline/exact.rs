@@ -17,20 +17,17 @@ use crate::mesh::Surface;
 use crate::solid::Scope;
 
 /// An exact fit with at most `count` hulls, if cutting along flat faces finds one.
-pub(super) fn exact(context: &Context, whole: &Part, count: usize) -> Option<Finished> {
-    let clusters = exact_clusters(context, whole, Some(count).filter(|&count| count > 1)?)?;
+pub(super) fn exact(context: &Context, count: usize) -> Option<Finished> {
+    let clusters = exact_clusters(context, Some(count).filter(|&count| count > 1)?)?;
     finish_exactly(context, clusters).ok().filter(|fit| fit.hulls.len() <= count)
 }
 
 /// At most `count` clusters whose hulls are the solid itself.
-pub(super) fn exact_clusters(context: &Context, whole: &Part, count: usize) -> Option<Vec<Cluster>> {
+pub(super) fn exact_clusters(context: &Context, count: usize) -> Option<Vec<Cluster>> {
     let solid = context.tolerance.solid;
-    if context.tolerance.finest() <= EXACT
-        || !may_fit_exactly(solid.surface(), count)
-        || floor(solid, whole, EXACT, count + 1) > count
-    {
-        return None;
-    }
+    let may_fit = context.tolerance.finest() > EXACT && may_fit_exactly(solid.surface(), count);
+    let whole =
+        may_fit.then(|| Part::whole(solid)).filter(|whole| floor(solid, whole, EXACT, count + 1) <= count)?;
     let plan = Plan { finalists: 4, ..Plan::of(Effort::Fast) };
     let strict = Context {
         tolerance: Tolerance {

@@ -50,7 +50,6 @@ fn clique(
 mod tests {
     use super::*;
 
-    use crate::decompose::model::Fragment;
     use crate::solid::Detail;
     use crate::solid::Inside;
 
@@ -66,7 +65,7 @@ mod tests {
             Inside::Nothing,
             Detail { spacing: 0.05, range: 0.2, ..Detail::COARSE },
         );
-        let whole = Part::of(Fragment::whole(&solid));
+        let whole = Part::whole(&solid);
         assert_eq!([0.02, 0.11].map(|tolerance| floor(&solid, &whole, tolerance, 8)), [3, 1]);
     }
 }

@@ -3,7 +3,7 @@
 use super::exact::exact_clusters;
 use super::floor::floor;
 use crate::decompose::context::Context;
-use crate::decompose::model::{Cluster, Fragment, Part};
+use crate::decompose::model::{Cluster, Part};
 use crate::decompose::primitives::are_boxes;
 use crate::decompose::tuning::low_poly::{MOST_HULLS, MOST_TRIANGLES, SPACING};
 use crate::geometry::{Bounds, Frame, near_pairs};
@@ -27,11 +27,10 @@ pub(crate) fn low_poly(
     let detail = is_plain.then_some(Detail { spacing: SPACING, range: 0.0, ..Detail::COARSE })?;
     let (solid, frame) = Solid::of(mesh, bounds, Inside::Filled, detail);
     let context = Context::new(params, &solid, &frame, control);
-    let (whole, most) =
-        (Part::of(Fragment::whole(&solid)), params.max_hulls.unwrap_or(usize::MAX).min(MOST_HULLS));
+    let (whole, most) = (Part::whole(&solid), params.max_hulls.unwrap_or(usize::MAX).min(MOST_HULLS));
     let fewest =
         Some(floor(&solid, &whole, context.tolerance.general, most + 1)).filter(|&fewest| fewest <= most)?;
-    let clusters = exact_clusters(&context, &whole, fewest)?;
+    let clusters = exact_clusters(&context, fewest)?;
     let keeps_limits = |cluster: &Cluster| cluster.rough.polytope.points.len() <= context.limits.vertices;
     if !clusters.iter().all(keeps_limits) || may_seal_space(&clusters) {
         return None;
@@ -42,7 +41,7 @@ pub(crate) fn low_poly(
     // Other primitives reach beyond the solid, and only a fine grid shows the pockets that they enclose.
     let (solid, frame) = Solid::of(mesh, bounds, Inside::Filled, params.detail(bounds.diagonal()));
     let context = Context::new(params, &solid, &frame, control);
-    let clusters = exact_clusters(&context, &Part::of(Fragment::whole(&solid)), fewest)?;
+    let clusters = exact_clusters(&context, fewest)?;
     Some((solid, frame, clusters))
 }
 

@@ -22,7 +22,7 @@ pub(super) fn at_most(context: &Context, whole: &Part, most: usize) -> Result<Fi
     let loose = context.with_contact(None);
     let (mut factor, mut clusters) = finest(&loose, whole, most)?;
     if factor < NEAR_ENOUGH
-        && let Some(few) = search(context, whole, most_cuts(most)).filter(|few| few.len() <= most)
+        && let Some(few) = search(context, whole.clone(), most_cuts(most)).filter(|few| few.len() <= most)
         && let Some(fit) = Some(finish(context, few)?).filter(|fit| fit.hulls.len() <= most)
     {
         return Ok(fit);
@@ -50,6 +50,16 @@ fn most_cuts(most: usize) -> usize {
 
 /// About the least multiple of the tolerance at which `most` clusters fit, and those clusters.
 fn finest(context: &Context, whole: &Part, most: usize) -> Result<(f64, Vec<Cluster>), Failure> {
+    if most == 1 && context.tolerance.mates.is_empty() && !context.limits.are_tight() {
+        // There is nothing to search for. No hull strays as far as the diagonal.
+        return Ok(match Cluster::of(&context.scaled(HEADROOM).tolerance, whole.clone()) {
+            Ok(cluster) => (1.0, vec![cluster]),
+            Err(_) => (
+                context.tolerance.finest().recip(),
+                vec![Cluster::trusted(&context.tolerance, whole.clone())],
+            ),
+        });
+    }
     let precision = context.plan.max_hulls_precision;
     let aim = most as f64 * if context.relaxes() { SURPLUS } else { 1.0 };
     let mut factor = (FIRST_GUESS / (most as f64 * context.tolerance.general)).max(1.0);

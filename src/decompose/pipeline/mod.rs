@@ -19,17 +19,17 @@ use self::search::search;
 use super::context::Context;
 use super::failure::Failure;
 use super::finish::{Finished, finish};
-use super::model::{Fragment, Part};
+use super::model::Part;
 
 /// Hulls for the whole solid.
 pub(crate) fn fit(context: &Context, max_hulls: Option<usize>) -> Result<Finished, Failure> {
-    let whole = Part::of(Fragment::whole(context.tolerance.solid));
     let Some(most) = max_hulls else {
-        let clusters = search(context, &whole, usize::MAX).ok_or(Failure::Cancelled)?;
+        let clusters =
+            search(context, Part::whole(context.tolerance.solid), usize::MAX).ok_or(Failure::Cancelled)?;
         let count = clusters.len();
-        let (fit, exact) = rayon::join(|| finish(context, clusters), || exact(context, &whole, count));
+        let (fit, exact) = rayon::join(|| finish(context, clusters), || exact(context, count));
         return exact.map_or(fit, Ok);
     };
-    let fit = at_most(context, &whole, most)?;
-    Ok(exact(context, &whole, if fit.within_tolerance { fit.hulls.len() } else { most }).unwrap_or(fit))
+    let fit = at_most(context, &Part::whole(context.tolerance.solid), most)?;
+    Ok(exact(context, if fit.within_tolerance { fit.hulls.len() } else { most }).unwrap_or(fit))
 }

@@ -1,7 +1,6 @@
 //! One search for few clusters: split, merge and relax.
 
 use fastrand::Rng;
-use rayon::iter::Either;
 use rayon::prelude::*;
 
 use crate::decompose::context::Context;
@@ -14,13 +13,13 @@ use crate::decompose::tuning::pipeline::HEADROOM;
 use crate::geometry::mean;
 
 /// Clusters that cover `whole`, or `None` if that takes over `most_cuts` or the work is cancelled.
-pub(super) fn search(context: &Context, whole: &Part, most_cuts: usize) -> Option<Vec<Cluster>> {
+pub(super) fn search(context: &Context, whole: Part, most_cuts: usize) -> Option<Vec<Cluster>> {
     let (context, rng) = (&context.scaled(HEADROOM), &mut Rng::with_seed(0));
     let start = |index: usize| {
         (context.with_plan(if index == 0 { context.plan } else { context.plan.varied(rng) }), rng.fork())
     };
-    let starts: Vec<_> = (0..context.plan.starts).map(start).collect();
-    let run = |(context, mut rng): (Context, Rng)| {
+    let starts: Vec<_> = (0..context.plan.starts).map(start).zip(vec![whole; context.plan.starts]).collect();
+    let run = |((context, mut rng), whole): ((Context, Rng), Part)| {
         let clusters = cut_and_merged(&context, whole, most_cuts, &mut rng)?;
         context.control.reach(0.4).ok()?;
         Some(relax(&context, clusters, 1, &mut rng))
@@ -34,10 +33,10 @@ pub(super) fn search(context: &Context, whole: &Part, most_cuts: usize) -> Optio
 }
 
 /// Cuts that clear an obstacle would pass through the whole solid, so they come last, where they are needed.
-fn cut_and_merged(context: &Context, whole: &Part, most_cuts: usize, rng: &mut Rng) -> Option<Vec<Cluster>> {
+fn cut_and_merged(context: &Context, whole: Part, most_cuts: usize, rng: &mut Rng) -> Option<Vec<Cluster>> {
     let (tolerance, mut free) = (&context.tolerance, context.with_contact(None));
     free.tolerance.mates = &[];
-    let mut clusters = merge(&free, split(&free, vec![whole.clone()], most_cuts, rng)?);
+    let mut clusters = merge(&free, split(&free, vec![whole], most_cuts, rng)?);
     context.control.reach(0.3).ok()?;
     let entering =
         clusters.extract_if(.., |cluster| tolerance.entered(&[&cluster.part.cloud], &[]).is_some());
@@ -70,10 +69,12 @@ pub(super) fn refit(
     most_cuts: usize,
 ) -> Option<Vec<Cluster>> {
     let judge = |Cluster { part, .. }: &Cluster| {
-        Cluster::of(&context.tolerance, part.clone())
-            .map_or_else(|_| Either::Right(part.clone()), Either::Left)
+        Cluster::of(&context.tolerance, part.clone()).map_err(|_| part.clone())
     };
-    let (mut fitting, mut parts): (Vec<_>, Vec<_>) = clusters.par_iter().partition_map(judge);
+    let (mut fitting, mut parts) = (Vec::new(), Vec::new());
+    for judged in clusters.par_iter().map(judge).collect::<Vec<_>>() {
+        judged.map_or_else(|part| parts.push(part), |cluster| fitting.push(cluster));
+    }
     parts.extend(clusters.is_empty().then(|| whole.clone()));
     fitting.extend(split(context, parts, most_cuts, &mut Rng::with_seed(0))?);
     Some(merge(context, fitting))

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use crate::decompose::context::Context;
 use crate::decompose::finish::finish;
 use crate::decompose::merge::merge;
-use crate::decompose::model::{Cut, Fragment, Part};
+use crate::decompose::model::{Cut, Part};
 use crate::decompose::relax::relax;
 use crate::decompose::split::split;
 use crate::decompose::tuning::pipeline::ERROR_PRECISION;
@@ -33,7 +33,7 @@ pub fn for_each_stage(mesh: &Mesh, params: &Params, mut time: impl FnMut(&str, &
     time("solid", &|| _ = black_box(build()));
 
     let context = Context::new(params, &solid, &frame, &control);
-    let whole = Part::of(Fragment::whole(&solid));
+    let whole = Part::whole(&solid);
     let middle = Cut::halving(&whole.points());
     time("cut", &|| _ = black_box(whole.cut(&solid, &middle)));
     let run_split = || split(&context, vec![whole.clone()], usize::MAX, &mut Rng::with_seed(0));

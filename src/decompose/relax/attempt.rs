@@ -38,6 +38,8 @@ pub(super) struct Attempt<'a> {
     pub cells: Cells,
     /// The fewest points that were wrong at once, which is none if the cells have settled.
     pub wrong: usize,
+    /// The first planes of the members that had none.
+    pub starts: Vec<(usize, Vec<Plane>)>,
     /// The points to avoid that the samples had missed.
     pub witnesses: Vec<Limit>,
     rng: Rng,
@@ -54,10 +56,14 @@ impl<'a> Attempt<'a> {
         rng: Rng,
     ) -> Self {
         let targets = Targets::new(&group.iter().map(|&at| &members[at]).collect::<Vec<_>>(), patches);
-        let cell = |&at: &usize| cell_around(&members[at].cluster, &targets).housing(at);
-        let cells = group[usize::from(aim != Aim::Closer)..].iter().map(cell).collect();
-        let cells = Cells::new(targets, cells);
-        let mut attempt = Self { context, members, group, cells, wrong: 0, witnesses: Vec::new(), rng };
+        let cell = |&at: &usize| cell_around(&members[at], &targets).housing(at);
+        let cells: Vec<Cell> = group[usize::from(aim != Aim::Closer)..].iter().map(cell).collect();
+        let start = |cell: &Cell| {
+            cell.resident.filter(|&at| members[at].planes.is_empty()).map(|at| (at, cell.planes.clone()))
+        };
+        let (starts, cells) = (cells.iter().filter_map(start).collect(), Cells::new(targets, cells));
+        let mut attempt =
+            Self { context, members, group, cells, wrong: 0, starts, witnesses: Vec::new(), rng };
         let settled = match aim {
             Aim::Fewer => attempt.settle_or_relocate(),
             Aim::Closer => {
@@ -96,7 +102,7 @@ impl<'a> Attempt<'a> {
             self.cells.settle(patience, &mut self.rng)?;
             let (mut sieve, mut is_done) =
                 (Sieve::new(LATECOMERS * f64::from(self.cells.targets.scale)), true);
-            for &at in &self.group {
+            for at in self.moved().collect::<Vec<_>>() {
                 let (dense, home, cells) = (&self.members[at].dense, self.cells.home(at), &self.cells.cells);
                 dense.all(&mut loose);
                 home.into_iter()
@@ -188,7 +194,8 @@ impl<'a> Attempt<'a> {
             None => {
                 let reach = WITNESS_REACH * tolerance.at(&point);
                 let around = (0..WITNESSES).map(|_| point + random_direction(&mut self.rng) * reach);
-                around.chain([point]).filter_map(|start| tolerance.limit_near(&start)).collect()
+                let found = around.chain([point]).filter_map(|start| tolerance.limit_near(&start));
+                found.map(|limit| limit.closer(WITNESS_DEPTH)).collect()
             }
         };
         self.cells.targets.add(&Patch::new(limits.iter().copied()), 0..limits.len());
@@ -201,7 +208,8 @@ impl<'a> Attempt<'a> {
             .surface
             .samples(fragment.running_areas(), STRAY_SAMPLES, &mut self.rng)
             .map(|sample| sample.point);
-        for point in samples.chain([mean(&fragment.points().collect::<Vec<_>>())]) {
+        let middle = mean(&fragment.points().collect::<Vec<_>>());
+        for point in samples.chain(self.context.tolerance.solid.contains(&middle).then_some(middle)) {
             if sieve.admits(&point) {
                 self.cells.targets.hold.push(held(&self.context.tolerance, &point));
             }
@@ -209,25 +217,22 @@ impl<'a> Attempt<'a> {
     }
 }
 
-/// A cell that just holds the cluster.
-fn cell_around(cluster: &Cluster, targets: &Targets) -> Cell {
+/// A cell that holds the member's cluster.
+fn cell_around(Member { cluster, planes, .. }: &Member, targets: &Targets) -> Cell {
     let (centre, support) =
         (mean(&cluster.rough.polytope.points), |way: &Vec3| cluster.part.cloud.support(way).1);
-    Cell::around(targets, &centre.cast(), |index| {
+    Cell::around(targets, planes, &centre.cast(), |index| {
         let (point, wall) = (targets.avoid.get(index), targets.walls[index]);
         let along_wall =
             Plane::through(&support(&wall.normal.cast()).cast(), wall.normal).raised(EPSILON as f32);
-        match along_wall.height(&point.at) {
+        let tangent = match along_wall.height(&point.at) {
             gap if gap > 0.0 && targets.is_cramped(index) => {
-                if along_wall.offset < wall.offset {
-                    wall
-                } else {
-                    along_wall
-                }
+                return if along_wall.offset < wall.offset { wall } else { along_wall };
             }
             gap if gap > PLAIN_GAP * point.margin => along_wall,
             _ => separation(support, &centre, &[point.at.cast(); 3].into(), 0.0)
                 .map_or(along_wall, |found| Plane::from(&found.plane.raised(EPSILON))),
-        }
+        };
+        tangent.raised(LEEWAY * tangent.height(&point.at).clamp(0.0, targets.scale))
     })
 }

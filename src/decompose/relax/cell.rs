@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::points::{Mask, Plane, Press, Vector, combine, members};
+use super::points::{Mask, Plane, Press, Vector, combine, intersect, members};
 use super::share::Side;
 use super::spring::Springs;
 use super::targets::Targets;
@@ -45,11 +45,26 @@ pub(super) struct Demand {
 }
 
 impl Cell {
-    /// A cell around `centre`. Each point to avoid that is not yet outside, about the nearest first, gets the
-    /// plane that `against` gives.
-    pub fn around(targets: &Targets, centre: &Vector, against: impl Fn(usize) -> Plane) -> Self {
-        let (mut cell, mut open, mut below) = (Self::default(), Mask::new(), Mask::new());
+    /// A cell around `centre` with the `known` planes. Each point to avoid that is not yet outside, about the
+    /// nearest first, gets the plane that `against` gives.
+    pub fn around(
+        targets: &Targets,
+        known: &[Plane],
+        centre: &Vector,
+        against: impl Fn(usize) -> Plane,
+    ) -> Self {
+        let (mut cell, mut below) = (Self { planes: known.to_vec(), ..Self::default() }, Mask::new());
+        let mut open = Mask::new();
         targets.avoid.all(&mut open);
+        if !known.is_empty() {
+            cell.refresh(targets);
+            if cell.intruders == 0 {
+                return cell;
+            }
+            open.fill(0);
+            let intruders = cell.pressing.iter().filter(|press| press.height < 0.0);
+            intruders.for_each(|press| open[press.point / 64] |= 1 << (press.point % 64));
+        }
         let nearest = |open: &[u64]| {
             let words = open.iter().enumerate().filter(|(_, bits)| **bits != 0);
             let ends = words.flat_map(|(word, bits)| {
@@ -60,7 +75,7 @@ impl Cell {
         while let Some(index) = nearest(&open).filter(|_| cell.planes.len() < MOST_PLANES) {
             let plane = against(index);
             cell.planes.extend(Some(plane).filter(|plane| !cell.planes.contains(plane)));
-            targets.avoid.below(&plane, &mut below);
+            targets.avoid.below(&plane, 0, &mut below);
             combine(&mut open, &below, |open, below| open & below);
             open[index / 64] &= !(1 << (index % 64));
         }
@@ -73,10 +88,14 @@ impl Cell {
         Self { resident: Some(member), ..self }
     }
 
-    /// Tests every plane again, as the points have changed.
-    pub fn refresh(&mut self, targets: &Targets) {
+    fn refresh(&mut self, targets: &Targets) {
+        self.admit(targets, [0; 2]);
+    }
+
+    /// Tests the points to hold and to avoid from the `first` on, which are new.
+    pub fn admit(&mut self, targets: &Targets, first: [usize; 2]) {
         self.below.resize_with(self.planes.len(), Default::default);
-        (0..self.planes.len()).for_each(|side| self.set(targets, side, self.planes[side]));
+        (0..self.planes.len()).for_each(|side| self.test(targets, side, first));
         self.pulls.resize(targets.hold.capacity(), 1.0);
         self.pushes.resize(targets.avoid.capacity(), 1.0);
         self.survey(targets, &mut Mask::new());
@@ -84,17 +103,20 @@ impl Cell {
 
     fn set(&mut self, targets: &Targets, side: usize, plane: Plane) {
         self.planes[side] = plane;
-        targets.hold.below(&plane, &mut self.below[side][0]);
-        targets.avoid.below(&plane.raised(targets.band()), &mut self.below[side][1]);
+        self.test(targets, side, [0; 2]);
+    }
+
+    fn test(&mut self, targets: &Targets, side: usize, first: [usize; 2]) {
+        let (plane, [hold, avoid]) = (self.planes[side], &mut self.below[side]);
+        targets.hold.below(&plane, first[0], hold);
+        targets.avoid.below(&plane.raised(targets.band()), first[1], avoid);
     }
 
     fn survey(&mut self, targets: &Targets, near: &mut Mask) {
         targets.hold.all(&mut self.held);
         targets.avoid.all(near);
-        for [hold, avoid] in &self.below {
-            combine(&mut self.held, hold, |own, below| own & below);
-            combine(near, avoid, |own, below| own & below);
-        }
+        intersect(&mut self.held, self.below.iter().map(|[hold, _]| hold));
+        intersect(near, self.below.iter().map(|[_, avoid]| avoid));
         self.pressing.clear();
         targets.avoid.highest(&self.planes, near, &mut self.pressing);
         self.intruders = self.pressing.iter().filter(|press| press.height < 0.0).count();

@@ -20,16 +20,19 @@ pub(super) struct Cells {
     /// Each loose point, and the cell that it has chosen.
     choices: Vec<(usize, usize)>,
     demand: Demand,
+    /// The points to hold and to avoid that the cells have been tested against.
+    known: [usize; 2],
 }
 
 impl Cells {
     pub fn new(targets: Targets, cells: Vec<Cell>) -> Self {
-        Self { targets, cells, ..Self::default() }
+        Self { known: [targets.hold.len(), targets.avoid.len()], targets, cells, ..Self::default() }
     }
 
-    /// Tests every cell again, as the points have changed.
+    /// Tests every cell against the points that have been added.
     pub fn refresh(&mut self) {
-        self.cells.iter_mut().for_each(|cell| cell.refresh(&self.targets));
+        let first = std::mem::replace(&mut self.known, [self.targets.hold.len(), self.targets.avoid.len()]);
+        self.cells.iter_mut().for_each(|cell| cell.admit(&self.targets, first));
     }
 
     /// Lets each loose point choose a cell, and returns the number of points that are in the wrong place.
@@ -67,13 +70,17 @@ impl Cells {
     /// Relaxes until no point is wrong, or until it has waited out its `patience` for a round with fewer.
     /// The error is the fewest wrong points that a round had.
     pub fn settle(&mut self, patience: usize, rng: &mut Rng) -> Result<(), usize> {
-        let (mut fewest, mut idle) = (usize::MAX, 0.0);
+        let (mut fewest, mut idle, mut rounds) = (usize::MAX, 0.0, 2.0);
         loop {
+            rounds += 1.0;
             let wrong = self.tally();
             (fewest, idle) = if wrong < fewest { (wrong, 0.0) } else { (fewest, idle + 1.0) };
             if wrong == 0 {
                 return Ok(());
-            } else if idle * (1.0 + fewest as f32 / FAR_FROM_SETTLED) > patience as f32 {
+            }
+            let waited =
+                (idle * (1.0 + fewest as f32 / FAR_FROM_SETTLED)).max(fewest as f32 * rounds / HOPELESS);
+            if waited > patience as f32 || self.steps > STEPS_PER_PATIENCE * patience {
                 return Err(fewest);
             }
             // Wide margins settle sooner, and narrow ones find the last of the room.
@@ -87,13 +94,14 @@ impl Cells {
     pub fn squeeze(&mut self, rng: &mut Rng) {
         let closer = self.targets.closer(SQUEEZE);
         let avoid = std::mem::replace(&mut self.targets.avoid, closer);
+        self.known[1] = 0;
         self.refresh();
         (self.demand.share, self.demand.growth) = (SQUEEZE_MARGINS, 1.0);
         for _ in 0..SQUEEZE_ROUNDS {
             self.tally();
             self.round(rng);
         }
-        self.targets.avoid = avoid;
+        (self.targets.avoid, self.known[1]) = (avoid, 0);
         self.refresh();
     }
 
@@ -116,7 +124,7 @@ impl Cells {
         let hardest = argmax(&self.choices, |(point, cell)| self.cells[*cell].pulls[*point].into());
         let Some(&(point, _)) = hardest else { return };
         let (targets, centre) = (&self.targets, self.targets.hold.get(point).at);
-        self.cells[idlest] = Cell::around(targets, &centre, |index| {
+        self.cells[idlest] = Cell::around(targets, &[], &centre, |index| {
             let point = targets.avoid.get(index);
             let normal = (point.at - centre).try_normalize(0.0).unwrap_or(targets.walls[index].normal);
             Plane::through(&point.at, normal).raised(-point.margin)

@@ -133,8 +133,10 @@ impl Search<'_> {
             .map(|(attempt, chosen)| chosen.then(|| attempt.proved())?);
         let (changes, mut is_gone, mut fresh): (Vec<_>, _, _) =
             (proved.collect(), vec![false; members.len()], Vec::new());
+        let mut starts = Vec::new();
         for ((attempt, change), chosen) in attempts.into_iter().zip(changes).zip(chosen) {
             *steps_left = steps_left.saturating_sub(attempt.cells.steps + SETUP_STEPS);
+            starts.extend(attempt.starts);
             match aim {
                 Aim::Closer => tried.extend(attempt.group.iter().take(CORE).copied()),
                 // Only a near miss is worth another try.
@@ -150,6 +152,7 @@ impl Search<'_> {
             }
             patches.extend(Some(attempt.witnesses).filter(|limits| !limits.is_empty()).map(Patch::new));
         }
+        starts.into_iter().for_each(|(at, planes)| members[at].planes = planes);
         tried.into_iter().for_each(|at| members[at].tries += 1);
         let mut is_gone = is_gone.into_iter();
         members.retain(|_| is_gone.next() == Some(false));

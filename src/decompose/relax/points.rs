@@ -1,8 +1,8 @@
 //! Points packed for testing against planes, and sets of them as bits.
 
-use fearless_simd::{dispatch, f32x8, prelude::*};
+use fearless_simd::{dispatch, f32x8, i32x8, prelude::*};
 
-use crate::geometry::{HalfSpace, Vec3};
+use crate::geometry::{EPSILON, HalfSpace, Vec3};
 use crate::simd::{self, LANES};
 
 pub(super) type Vector = nalgebra::Vector3<f32>;
@@ -81,6 +81,8 @@ fn lanes<S: Simd, const ROWS: usize>(simd: S, block: &[[f32; LANES]; ROWS], row:
 #[derive(Default)]
 pub(super) struct Points {
     words: Vec<[Block; WORD / LANES]>,
+    /// The centres and half sizes of the words' bounding boxes. A word that is not full has a boundless one.
+    boxes: Vec<[simd::Block; 2]>,
     len: usize,
 }
 
@@ -95,6 +97,30 @@ impl Points {
             row[self.len % LANES] = value;
         }
         self.len += 1;
+        if self.len % WORD <= 1 {
+            self.measure_last_word();
+        }
+    }
+
+    fn measure_last_word(&mut self) {
+        let word = self.words.len() - 1;
+        self.boxes.resize(word / LANES + 1, [[[0.0; LANES]; 3], [[1e9; LANES]; 3]]);
+        for axis in (0..3).filter(|_| self.len.is_multiple_of(WORD)) {
+            let (mut low, mut high) = ([f32::MAX; LANES], [f32::MIN; LANES]);
+            for (lane, &value) in self.words[word].iter().flat_map(|block| block[axis].iter().enumerate()) {
+                low[lane] = if value < low[lane] { value } else { low[lane] };
+                high[lane] = if value > high[lane] { value } else { high[lane] };
+            }
+            let (low, high) =
+                (low.into_iter().fold(f32::MAX, f32::min), high.into_iter().fold(f32::MIN, f32::max));
+            let [centres, halves] = &mut self.boxes[word / LANES];
+            centres[axis][word % LANES] = 0.5 * (low + high);
+            halves[axis][word % LANES] = 0.5 * (high - low) + EPSILON as f32;
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
     }
 
     #[inline]
@@ -124,14 +150,24 @@ impl Points {
         mask.extend((!self.len.is_multiple_of(WORD)).then_some((1 << (self.len % WORD)) - 1));
     }
 
-    /// Makes `mask` the points that are below `plane`.
-    pub fn below(&self, plane: &Plane, mask: &mut Mask) {
+    /// Makes `mask` the points that are below `plane`. It must already be right for those before `first`.
+    pub fn below(&self, plane: &Plane, first: usize, mask: &mut Mask) {
         mask.resize(self.words.len(), 0);
+        let spread = Plane { normal: plane.normal.abs(), offset: 0.0 };
         dispatch!(simd::level(), simd => {
-            for (word, blocks) in mask.iter_mut().zip(&self.words) {
-                *word = 0;
-                for (index, block) in blocks.iter().enumerate() {
-                    *word |= plane.heights(simd, block).simd_lt(0.0).to_bitmask() << (LANES * index);
+            let eights = mask.chunks_mut(LANES).zip(self.words.chunks(LANES)).zip(&self.boxes);
+            for ((mask, words), [centres, halves]) in eights.skip(first / WORD / LANES) {
+                let (height, reach) = (plane.heights(simd, centres), spread.heights(simd, halves));
+                let under = height.simd_lt(0.0).to_bitmask();
+                for (lane, word) in mask.iter_mut().enumerate() {
+                    *word = (under >> lane & 1).wrapping_neg();
+                }
+                for lane in ones(height.abs().simd_lt(reach).to_bitmask() & ((1 << mask.len()) - 1)) {
+                    let mut word = 0;
+                    for (index, block) in words[lane].iter().enumerate() {
+                        word |= plane.heights(simd, block).simd_lt(0.0).to_bitmask() << (LANES * index);
+                    }
+                    mask[lane] = word;
                 }
             }
         });
@@ -170,8 +206,8 @@ impl Points {
                 for plane in planes {
                     best.offer(plane.heights(simd, self.block(index)));
                 }
-                let (tops, heights) = (best.which.to_array(), best.most.to_array());
-                found.extend(ones(bits).map(|lane| Press { point: LANES * index + lane, side: tops[lane] as i32 as usize, height: heights[lane] }));
+                let (tops, heights) = (best.which.to_int::<i32x8<_>>().to_array(), best.most.to_array());
+                found.extend(ones(bits).map(|lane| Press { point: LANES * index + lane, side: tops[lane] as usize, height: heights[lane] }));
             }
         });
     }
@@ -190,8 +226,8 @@ impl Points {
                     }
                     best.offer(-cost * f32x8::from_slice(simd, &weights[LANES * index..][..LANES]));
                 }
-                let chosen = best.which.to_array();
-                found.extend(ones(bits).map(|lane| (LANES * index + lane, chosen[lane] as i32 as usize)));
+                let chosen = best.which.to_int::<i32x8<_>>().to_array();
+                found.extend(ones(bits).map(|lane| (LANES * index + lane, chosen[lane] as usize)));
             }
         });
     }
@@ -247,6 +283,17 @@ pub(super) fn members(mask: &[u64]) -> impl Iterator<Item = usize> {
     mask.iter().enumerate().flat_map(|(word, &bits)| ones(bits).map(move |bit| WORD * word + bit))
 }
 
+/// Takes out of `mask` the points that some of the `others` lack.
+pub(super) fn intersect<'a>(mask: &mut [u64], others: impl Iterator<Item = &'a Mask>) {
+    dispatch!(simd::level(), _simd => {
+        for other in others {
+            for (own, other) in mask.iter_mut().zip(other) {
+                *own &= other;
+            }
+        }
+    });
+}
+
 /// Changes each word of `mask` by the same word of `other`.
 #[inline]
 pub(super) fn combine(mask: &mut [u64], other: &[u64], how: impl Fn(u64, u64) -> u64) {
@@ -262,13 +309,14 @@ mod tests {
     #[test]
     fn each_kernel_agrees_with_one_point_at_a_time() {
         let (rng, mut points) = (&mut fastrand::Rng::with_seed(0), Points::default());
-        (0..150)
-            .for_each(|_| points.push(Point { at: random_direction(rng).cast(), margin: 0.2 * rng.f32() }));
+        // The first word lies apart, so that its box alone can decide.
+        let mut place = |index| random_direction(rng) * if index < WORD { 0.1 } else { 1.0 };
+        (0..150).for_each(|index| points.push(Point { at: place(index).cast(), margin: 0.1 }));
         let planes = [(); 5].map(|()| Plane { normal: random_direction(rng).cast(), offset: 0.3 });
         let height = |plane: usize, index: usize| planes[plane].height(&points.get(index).at);
         let (mut mask, mut near, mut highest) = (Mask::new(), Vec::new(), Vec::new());
 
-        points.below(&planes[0], &mut mask);
+        points.below(&planes[0], 0, &mut mask);
         assert!(members(&mask).eq((0..150).filter(|&index| height(0, index) < 0.0)));
         points.above(&planes[1], &mask, &mut near);
         assert!(members(&mask).filter(|&index| height(1, index) > 0.0).eq(near));

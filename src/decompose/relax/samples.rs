@@ -22,6 +22,8 @@ pub(super) struct Member {
     pub sparse: Points,
     /// Those that are looked at only once all the others are held.
     pub dense: Points,
+    /// The planes of the first cell that was made around it.
+    pub planes: Vec<Plane>,
     /// How often an attempt has been aimed at it.
     pub tries: usize,
 }
@@ -31,15 +33,17 @@ impl Member {
     pub fn new(tolerance: &Tolerance, cluster: Cluster) -> Self {
         let (hull, rng) = (&cluster.rough.polytope, &mut Rng::with_seed(0));
         let room = hull.points.iter().map(|corner| tolerance.room_at(corner)).fold(f64::MAX, f64::min);
-        let (spacing, mut sparse, mut dense) =
-            (spacing(&cluster, room), Points::default(), Points::default());
+        let (spacing, mut sparse, mut dense) = (spacing(&cluster, room), Vec::new(), Points::default());
         let mut add = |sieve: &mut Sieve, point: &Vec3| {
-            if sieve.admits(point) { &mut sparse } else { &mut dense }.push(held(tolerance, point));
+            if sieve.admits(point) { sparse.push(*point) } else { dense.push(held(tolerance, point)) }
         };
         let sieve = &mut Sieve::new(SPARSE * spacing);
         hull.points.iter().for_each(|corner| add(sieve, corner));
         let count = (DENSE * cluster.part.area() / (spacing * spacing)) as usize;
         cluster.part.sample(count.min(MOST_SAMPLES), rng).iter().for_each(|sample| add(sieve, &sample.point));
+        // Sharp edges and corners stand out between the drawn points.
+        let stride = (cluster.part.cloud.len() as f64 / (VERTEX_SHARE * count as f64 + 1.0)) as usize + 1;
+        cluster.part.cloud.every(stride).for_each(|vertex| add(sieve, &vertex));
         let sieve = &mut Sieve::new(2.0 * spacing);
         for _ in 0..(2.0 * hull.volume() / spacing.powi(3)) as usize {
             let [a, b] = [(); 2].map(|()| hull.points[random_index(rng, hull.points.len())]);
@@ -48,12 +52,16 @@ impl Member {
                 add(sieve, &point);
             }
         }
-        Self { cluster, room, spacing, sparse, dense, tries: 0 }
+        // Points that lie together can be tested together.
+        let (axis, mut sorted) = (cluster.part.bounds.size().imax(), Points::default());
+        sparse.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
+        sparse.iter().for_each(|point| sorted.push(held(tolerance, point)));
+        Self { cluster, room, spacing, sparse: sorted, dense, planes: Vec::new(), tries: 0 }
     }
 
     /// Points on the border of the space that hulls may fill, near this cluster.
     pub fn patch(&self, tolerance: &Tolerance) -> Patch {
-        let (spacing, rng) = (SPARSE * self.spacing, &mut Rng::with_seed(0));
+        let (spacing, rng) = (SPARSE_LIMITS * self.spacing, &mut Rng::with_seed(0));
         let count = (4.0 * self.cluster.part.area() / (spacing * spacing)) as usize;
         let (mut starts, mut sieve) = (Vec::new(), Sieve::new(spacing));
         for Sample { point, normal } in self.cluster.part.sample(count.clamp(8, MOST_SAMPLES), rng) {

@@ -51,25 +51,35 @@ impl Chords {
     ) -> Self {
         let samples = part.sample(count, rng);
         let mut set = Self { on_surface: samples.len(), samples, chords: Vec::new() };
-        let weigh = |point: Vec3| {
-            (tolerance.share_at(&point) - SHALLOWEST_CHORD).clamp(0.0, DEEPEST_CHORD).sqrt() as f32
-        };
+        let weight = |share: f32| (share - SHALLOWEST_CHORD as f32).clamp(0.0, DEEPEST_CHORD as f32).sqrt();
+        let weigh = |point: Vec3| weight(tolerance.share_at(&point) as f32);
 
-        let mut between = Vec::new();
+        let points: Vec<_> = set.samples.iter().map(|sample| sample.point.cast::<f32>().push(0.0)).collect();
+        let (mut between, mut places, mut shares) = (Vec::with_capacity(4 * count), Vec::new(), Vec::new());
         // Below the voxels' size a try may be an exact query.
         let tries = if tolerance.solid.resolves(tolerance.general) { 16 } else { 5 };
-        for _ in 0..tries * set.on_surface {
-            // One random number is enough for both ends and the place between them.
-            let bits = rng.u64(..);
-            let ends =
-                [0, 16].map(|shift| ((usize::from((bits >> shift) as u16) * set.on_surface) >> 16) as u16);
-            let [a, b] = ends.map(|end| set.samples[usize::from(end)].point);
-            let weight = weigh(a.lerp(&b, 0.25 + f64::from((bits >> 32) as u16) / 131_072.0));
-            if weight > 0.0 {
-                between.push(Chord { ends, weight });
-                if between.len() == 3 * count {
-                    break;
-                }
+        for _ in 0..tries {
+            let first = between.len();
+            places.clear();
+            for _ in 0..set.on_surface {
+                // One random number is enough for both ends and the place between them.
+                let bits = rng.u64(..);
+                let ends = [0, 16]
+                    .map(|shift| ((usize::from((bits >> shift) as u16) * set.on_surface) >> 16) as u16);
+                let (a, b) = (points[usize::from(ends[0])], points[usize::from(ends[1])]);
+                places.push((a + (b - a) * (0.25 + f32::from((bits >> 32) as u16) / 131_072.0)).into());
+                between.push(Chord { ends, weight: 0.0 });
+            }
+            tolerance.shares_at(&places, &mut shares);
+            // Whether a chord strays is a toss-up, so a branch would be mispredicted.
+            let mut kept = first;
+            for (tried, &share) in (first..).zip(&shares) {
+                between[kept] = Chord { weight: weight(share), ..between[tried] };
+                kept += usize::from(share > SHALLOWEST_CHORD as f32);
+            }
+            between.truncate(kept);
+            if kept >= 3 * count {
+                break;
             }
         }
         set.add(between, 1.0);

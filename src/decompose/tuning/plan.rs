@@ -43,19 +43,19 @@ impl Plan {
     pub fn of(effort: Effort) -> Self {
         let usual = Self {
             starts: 1,
-            samples: 128,
-            directions: 18,
+            samples: 112,
+            directions: 12,
             refinements: 2,
             flat_bonus: 0.25,
             finalists: 4,
             volume_weight: 3.0,
             steps: 2000,
-            patience: 70,
-            near_miss: 12,
+            patience: 60,
+            near_miss: 8,
             relocations: 0,
             tries: 3,
             tightenings: 0,
-            group: 10,
+            group: 8,
             max_hulls_precision: 1.025,
         };
         match effort {
@@ -67,6 +67,7 @@ impl Plan {
                 starts: 2,
                 finalists: 5,
                 steps: 12_000,
+                patience: 100,
                 near_miss: 200,
                 relocations: 2,
                 tries: 4,

@@ -1,5 +1,7 @@
 //! How far a set of hulls reaches from the solid.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use rayon::prelude::*;
 
 use super::Scope;
@@ -27,8 +29,12 @@ impl Solid {
                 .map(|(_, probe)| self.distance(probe).min(scope.ceiling(probe)))
                 .fold(0.0, f64::max)
         };
-        let start = above(hulls.par_iter().map(start).reduce(|| 0.0, f64::max));
-        let bound = |hull: &Hull| {
+        let mut starts: Vec<(f64, &Hull)> = hulls.par_iter().map(|hull| (start(hull), hull)).collect();
+        starts.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let start = above(starts.first().map_or(0.0, |(start, _)| *start));
+        // Once one face is as far as any can be, the others cannot change the answer.
+        let is_settled = AtomicBool::new(false);
+        let bound = |(_, hull): &(f64, &Hull)| {
             let inside = self.peaks_within(start, Bounds::of(&hull.points()), hull.height());
             let start = inside
                 .map(|peak| peak.distance.min(scope.ceiling(&peak.point)))
@@ -36,13 +42,15 @@ impl Solid {
                 .fold(start, f64::max);
             hull.faces().fold(start, |mut bound, face| {
                 while bound < known
+                    && !is_settled.load(Relaxed)
                     && let Some(excess) = self.find_excess(&face, bound, scope)
                 {
                     bound = above(excess.distance.max(bound));
+                    is_settled.fetch_or(bound >= known, Relaxed);
                 }
                 bound
             })
         };
-        hulls.par_iter().map(bound).reduce(|| start, f64::max)
+        starts.par_iter().map(bound).max_by(f64::total_cmp).unwrap_or(start)
     }
 }
