@@ -96,7 +96,7 @@ fn a_tolerance_too_fine_is_refused_with_one_that_works() {
 
 #[test]
 fn best_effort_is_refused_where_it_would_not_fit_the_memory_limit() {
-    let (mesh, params) = (knot(200).mesh(), Params::default().memory_limit(26 << 20));
+    let (mesh, params) = (knot(200).mesh(), Params::default().memory_limit(22 << 20));
     assert!(decompose(&mesh, &params).is_ok());
     let refusal = decompose(&mesh, &params.effort(Effort::Best)).unwrap_err();
     assert!(refusal.to_string().contains("memory"), "{refusal}");

@@ -65,6 +65,7 @@ fn finest(context: &Context, whole: &Part, most: usize) -> Result<(f64, Vec<Clus
     let mut factor = (FIRST_GUESS / (most as f64 * context.tolerance.general)).max(1.0);
     let (mut clusters, mut best, mut too_fine) = (Vec::new(), None::<(f64, Vec<Cluster>)>, None::<f64>);
     let (mut fitted_at, mut least_step) = (f64::INFINITY, precision);
+    let mut is_last_chance = false;
     loop {
         context.control.check().map_err(|_| Failure::Cancelled)?;
         let scaled = context.scaled(HEADROOM * factor);
@@ -77,7 +78,8 @@ fn finest(context: &Context, whole: &Part, most: usize) -> Result<(f64, Vec<Clus
         if let Some(found) = found {
             (clusters, fitted_at) = (found, factor);
             if is_near && excess <= WORTH_RELAXING[1] + 1.0 / most as f64 {
-                let quick = scaled.with_plan(Plan { tries: 1, tightenings: 0, ..context.plan });
+                let tries = if is_last_chance { context.plan.tries } else { 1 };
+                let quick = scaled.with_plan(Plan { tries, tightenings: 0, ..context.plan });
                 clusters = relax(&quick, clusters, most, &mut Rng::with_seed(factor.to_bits()));
                 excess = clusters.len() as f64 / most as f64;
             }
@@ -88,8 +90,17 @@ fn finest(context: &Context, whole: &Part, most: usize) -> Result<(f64, Vec<Clus
         let succeeded = best.as_ref().is_some_and(|(coarse, _)| *coarse == factor);
         too_fine = Some(factor).filter(|_| is_near && !succeeded).or(too_fine);
         let near_enough = too_fine.map_or(1.0, |fine| precision * precision * fine);
-        if let Some(best) = best.take_if(|(coarse, _)| *coarse <= near_enough) {
-            return Ok(best);
+        if let Some((coarse, fitted)) = best.as_ref().filter(|(coarse, _)| *coarse <= near_enough) {
+            // One quick failure may be bad luck, so the finer tolerance is tried again from the best clusters.
+            match too_fine.filter(|_| context.relaxes() && (succeeded || !is_last_chance)) {
+                Some(fine) if *coarse > 1.0 => {
+                    (factor, fitted_at, clusters) =
+                        (fine.min(coarse / precision).max(1.0), *coarse, fitted.clone());
+                    is_last_chance = true;
+                    continue;
+                }
+                _ => return Ok((*coarse, fitted.clone())),
+            }
         } else if scaled.is_boundless() {
             return Err(Failure::TooFewHulls((excess * most as f64) as usize));
         }

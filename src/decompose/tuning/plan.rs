@@ -50,12 +50,12 @@ impl Plan {
             finalists: 4,
             volume_weight: 3.0,
             steps: 2000,
-            patience: 60,
-            near_miss: 8,
+            patience: 70,
+            near_miss: 14,
             relocations: 0,
             tries: 3,
             tightenings: 0,
-            group: 8,
+            group: 10,
             max_hulls_precision: 1.025,
         };
         match effort {
