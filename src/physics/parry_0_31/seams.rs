@@ -77,11 +77,17 @@ impl Seams {
             let (way, lean) = (normal - face.normal * face.normal.dot(normal)).normalize_and_length();
             let height = face.height(other);
             let seam = Seam { normal: face.normal, other, height, way, lean, step };
+            // A contact with a face itself stands, if the parts around agree best with that face.
+            let agreement = |other: Vector| other.dot(face.normal);
+            if lean <= LEAST_LEAN && agreement(normal) > 0.0 {
+                let around = self.others(part, nearest, step).map(|(other, _)| agreement(other));
+                return Some((None, around.fold(f32::MIN, f32::max)));
+            }
             let onward = (height > 0.0 && lean > LEAST_LEAN).then(|| self.onward(part, &seam, nearest))??;
-            Some((seam, onward.dot(face.normal)))
+            Some((Some(seam), agreement(onward)))
         };
         let seams = convex.faces.iter().filter(|face| face.height(nearest) > -2.0 * step).filter_map(seam);
-        seams.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(seam, _)| Ghost::Seam(seam))
+        seams.max_by(|a, b| a.1.total_cmp(&b.1))?.0.map(Ghost::Seam)
     }
 
     /// Whether the same holds at `touch`, where the shapes really meet.
@@ -115,8 +121,9 @@ impl Seams {
             return None;
         }
         let probe = point + seam.normal * depth + seam.way * (BEYOND * seam.step);
-        let mut normals = self.others(part, probe, seam.step).map(|(normal, _)| normal);
-        normals.find(|normal| normal.dot(seam.way) < seam.lean - 0.5 * LEAST_LEAN)
+        let normals = self.others(part, probe, seam.step).map(|(normal, _)| normal);
+        let gentle = normals.filter(|normal| normal.dot(seam.way) < seam.lean - 0.5 * LEAST_LEAN);
+        gentle.max_by(|a, b| a.dot(seam.normal).total_cmp(&b.dot(seam.normal)))
     }
 
     /// For each other part within about `reach` of a point of `part`, the normal of the face that the point is
