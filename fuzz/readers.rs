@@ -3,7 +3,7 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    for name in ["a.obj", "a.off", "a.stl", "a.ply", "a.dae", "a.fbx", "a.gltf"] {
+    for name in ["a.obj", "a.off", "a.stl", "a.ply", "a.msh", "a.dae", "a.fbx", "a.gltf"] {
         let Ok(mesh) = hullsmith::Mesh::from_bytes(name, bytes) else { continue };
         assert!(mesh.info().diagonal > 0.0);
 

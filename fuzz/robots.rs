@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let coarse =
         Params::default().tolerance(Length::Relative(1.0)).effort(Effort::Fast).resolution(8).max_hulls(2);
     if let Ok(robot) = Robot::fit(path("in.xml"), &RobotParams::default().fit(coarse).samples(1)) {
-        for output in ["out/out.urdf", "out/out.xml"] {
+        for output in ["out/out.urdf", "out/out.xml", "out/out.xrdf"] {
             _ = robot.save(path(output));
         }
     }

@@ -14,16 +14,31 @@ use hullsmith::{Engine, Error, Import, Output, Params, Result, Warning};
 pub(super) struct Arguments {
     /// A URDF or MJCF file
     input: PathBuf,
-    /// Where to write the robot: .urdf, or .xml (MJCF)
+    /// Where to write the robot: .urdf, .xml (MJCF), or spheres for a planner as .yml (cuRobo) or .xrdf
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Settings for some links, as 'finger*=0.2mm' or 'base=--max-hulls 4'; may be repeated
+    /// Settings for some links, as 'finger*=0.2mm', 'base=--from collision --max-hulls 4' or 'foot*=keep'; may be repeated
     #[arg(long, value_name = "PATTERN=SETTINGS")]
     link: Vec<String>,
     /// The meshes that the hulls are made from
     #[arg(long, value_enum, default_value = "visual")]
     from: Meshes,
-    /// The random poses in which false contacts are counted
+    /// The most colliders in the whole robot, spent where the error is largest
+    #[arg(long, value_name = "N")]
+    budget: Option<usize>,
+    /// The keyframe of an MJCF in which the robot rests [default: home, or the first]
+    #[arg(long, value_name = "NAME")]
+    keyframe: Option<String>,
+    /// A joint's position at rest, in radians or metres; may be repeated
+    #[arg(long, value_name = "JOINT=POSITION", value_delimiter = ',')]
+    rest: Vec<String>,
+    /// Weigh the links of a URDF that have no inertial, at this many kg/m³
+    #[arg(long, value_name = "DENSITY")]
+    density: Option<f64>,
+    /// Multiply every length in a URDF by this
+    #[arg(long, value_name = "FACTOR")]
+    scale: Option<f64>,
+    /// The random poses in which false and missed contacts are counted
     #[arg(long, value_name = "N", default_value_t = RobotParams::default().samples)]
     samples: usize,
     /// A ROS package, or a folder of them, for package://; may be repeated
@@ -63,7 +78,8 @@ struct Row<'a> {
 impl Arguments {
     fn fit(&self, of_link: &str) -> Result<Params> {
         let import = Import::default().outside_files(self.outside_files);
-        self.fit.followed_by(of_link)?.settings(self.engine, |mate| import.load(mate))?.decompose()
+        let settings = self.fit.followed_by(of_link)?.settings(self.engine, |mate| import.load(mate))?;
+        RobotParams::fit_from(settings, self.output.as_deref())
     }
 
     fn params(&self) -> Result<RobotParams> {
@@ -73,10 +89,23 @@ impl Arguments {
             params.from_collisions(self.from == Meshes::Collision).package_paths(self.package_path.clone());
         params.import = Import::default().outside_files(self.outside_files);
         params.package = self.package.clone();
+        (params.budget, params.keyframe) = (self.budget, self.keyframe.clone());
+        (params.density, params.scale) = (self.density, self.scale);
+        for given in &self.rest {
+            let parsed =
+                given.rsplit_once('=').and_then(|(joint, position)| Some((joint, position.parse().ok()?)));
+            let (joint, position) = parsed
+                .ok_or_else(|| Error::argument("rest", format!("`{given}` is not like 'elbow=-1.2'")))?;
+            params = params.rest(joint, position);
+        }
         for link in &self.link {
             let malformed = || Error::argument("link", format!("`{link}` is not like 'finger*=0.2mm'"));
             let (pattern, own) = link.split_once('=').ok_or_else(malformed)?;
-            params = params.link(pattern, self.fit(own)?);
+            let (source, own) = source_in(own)?;
+            params.sources.extend(source.map(|source| (pattern.into(), source)));
+            if source.is_none() || !own.is_empty() {
+                params = params.link(pattern, self.fit(&own)?);
+            }
         }
         Ok(params)
     }
@@ -99,6 +128,22 @@ impl Arguments {
         reporter.result(&row, || table(&report) + &summary(&row));
         Ok(())
     }
+}
+
+/// The source that a link's `settings` name, by `keep` or `--from`, and the rest of them.
+fn source_in(settings: &str) -> Result<(Option<Source>, String)> {
+    let settings = settings.replace("--from=", "--from ");
+    let (mut words, mut source, mut rest) = (settings.split_whitespace(), None, Vec::new());
+    while let Some(word) = words.next() {
+        match (word, (word == "--from").then(|| words.next())) {
+            ("keep", _) => source = Some(Source::Kept),
+            (_, Some(Some("visual"))) => source = Some(Source::Visual),
+            (_, Some(Some("collision"))) => source = Some(Source::Collision),
+            (_, Some(_)) => return Err(Error::argument("link", "--from takes visual or collision")),
+            (_, None) => rest.push(word),
+        }
+    }
+    Ok((source, rest.join(" ")))
 }
 
 /// A line for each link that has new hulls.
@@ -146,16 +191,15 @@ fn summary(Row { input, report }: &Row) -> String {
         .iter()
         .filter(|exclusion| matches!(exclusion.reason, Reason::Touching | Reason::Enclosed))
     {
-        text += &format!("\n{} touch at rest, and are excluded", exclusion.links.join(" and "));
+        text += &format!("\n{} touch in nearly every pose, and are excluded", exclusion.links.join(" and "));
     }
-    if report.samples > 0 {
-        text += &format!(
-            "\ncolliders touch where the meshes do not in {} of {} random poses",
-            report.false_contacts, report.samples
-        );
-        text.extend(
-            report.false_pairs.first().map(|most| format!(", most often {}", most.links.join(" and "))),
-        );
+    let contacts = [
+        ("colliders touch where the meshes do not", report.false_contacts, &report.false_pairs),
+        ("visuals cross where the colliders do not", report.missed_contacts, &report.missed_pairs),
+    ];
+    for (what, count, pairs) in contacts.into_iter().filter(|_| report.samples > 0) {
+        text += &format!("\n{what} in {count} of {} random poses", report.samples);
+        text.extend(pairs.first().map(|most| format!(", most often {}", most.links.join(" and "))));
     }
     text
 }

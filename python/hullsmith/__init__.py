@@ -15,7 +15,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from numpy.typing import ArrayLike
 
@@ -110,7 +110,13 @@ def robot(
     output: PathLike | None = None,
     *,
     links: Mapping[str, Length | Settings] | None = None,
+    sources: Mapping[str, Literal["visual", "collision", "keep"]] | None = None,
     from_collisions: bool = False,
+    budget: int | None = None,
+    keyframe: str | None = None,
+    rest: Mapping[str, float] | None = None,
+    density: float | None = None,
+    scale: float | None = None,
     package_paths: Sequence[PathLike] = (),
     package: str | None = None,
     free_joint: bool = False,
@@ -118,10 +124,12 @@ def robot(
     preview: PathLike | None = None,
     **settings: Unpack[Settings],
 ) -> RobotReport:
-    """Gives every link of a URDF or MJCF robot its colliders, and writes it to `output` as .urdf or .xml.
+    """Gives every link of a URDF or MJCF robot its colliders, and writes it to `output` as .urdf or .xml,
+    or in spheres for a planner as .yml or .xrdf.
 
     The settings are those of `decompose`, in metres. `links` changes them for the links whose names match
-    a pattern, as in {"finger*": "0.2mm", "base": {"max_hulls": 4}}.
+    a pattern, as in {"finger*": "0.2mm", "base": {"max_hulls": 4}}. `sources` says in the same way what their hulls
+    are made from, or that they keep their colliders.
     """
     general = _inputs.known(settings, Settings.__optional_keys__)
     by_link = []
@@ -129,8 +137,11 @@ def robot(
         changes = own if isinstance(own, Mapping) else {"tolerance": own}
         by_link.append((pattern, general | _inputs.known(changes, Settings.__optional_keys__)))
     options = general | {"from_collisions": from_collisions, "package": package, "free_joint": free_joint}
-    options |= {"package_paths": package_paths, "samples": samples}
-    report: RobotReport = json.loads(_native.robot(Path(path), _optional(output), _optional(preview), options, by_link))
+    options |= {"package_paths": package_paths, "samples": samples, "budget": budget, "keyframe": keyframe}
+    options |= {"rest": list((rest or {}).items()), "density": density, "scale": scale}
+    by_source = list((sources or {}).items())
+    text = _native.robot(Path(path), _optional(output), _optional(preview), options, by_link, by_source)
+    report: RobotReport = json.loads(text)
     return report
 
 

@@ -8,7 +8,7 @@ from typing import Literal, TypedDict
 class LinkReport(TypedDict):
     name: str
     source: Literal["visual", "collision", "kept"]
-    """What the hulls were made from. A link with no mesh keeps the colliders that it had."""
+    """What the hulls were made from. `kept` means that the link keeps the colliders that it had."""
     triangles: int
     hulls: int
     vertices: int
@@ -39,6 +39,9 @@ class RobotReport(TypedDict):
     false_contacts: int
     """The random poses in which the colliders of some pair touch, though its meshes do not."""
     false_pairs: list[FalseContact]
+    missed_contacts: int
+    """The random poses in which the visuals of some pair cross, and a simulator would find no contact."""
+    missed_pairs: list[FalseContact]
     warnings: list[str]
     seconds: float
     sampling_seconds: float

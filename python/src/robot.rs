@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use hullsmith::Output;
-use hullsmith::robot::{Robot, RobotParams};
+use hullsmith::robot::{Robot, RobotParams, Source};
+use hullsmith::settings::Job;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::settings::Settings;
-use crate::work::{run, warn};
+use crate::work::{raised, run, warn};
 
 /// Fits and writes the robot, and returns its report as JSON.
 #[pyfunction]
@@ -19,11 +20,26 @@ pub fn robot(
     preview: Option<PathBuf>,
     settings: Settings,
     links: Vec<(String, Settings)>,
+    sources: Vec<(String, String)>,
 ) -> PyResult<String> {
-    let mut params = RobotParams::default().fit(settings.params()?).import(settings.import()?);
+    let fit =
+        |own: &Settings| RobotParams::fit_from(own.of(Job::Decompose)?, output.as_deref()).map_err(raised);
+    let mut params = RobotParams::default().fit(fit(&settings)?).import(settings.import()?);
     for (pattern, own) in links {
-        params = params.link(&pattern, own.params()?);
+        params = params.link(&pattern, fit(&own)?);
     }
+    for (pattern, source) in sources {
+        let source = match &*source {
+            "keep" => Source::Kept,
+            "visual" => Source::Visual,
+            "collision" => Source::Collision,
+            _ => return Err(PyValueError::new_err("sources: each must be 'keep', 'visual' or 'collision'")),
+        };
+        params = params.source(&pattern, source);
+    }
+    (params.budget, params.keyframe) = (settings.get("budget")?, settings.get("keyframe")?);
+    (params.density, params.scale) = (settings.get("density")?, settings.get("scale")?);
+    settings.set("rest", &mut params.rest)?;
     params.package = settings.get("package")?;
     settings.set("from_collisions", &mut params.from_collisions)?;
     settings.set("package_paths", &mut params.package_paths)?;

@@ -77,7 +77,7 @@ impl<'py> Settings<'py> {
     }
 
     /// The keywords that are settings of `job`.
-    fn of(&self, job: Job) -> PyResult<settings::Settings> {
+    pub fn of(&self, job: Job) -> PyResult<settings::Settings> {
         let mut all = settings::Settings::default();
         for Setting { name, kind, is_list, .. } in job.settings() {
             self.converted(name, |value| {

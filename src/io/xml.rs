@@ -1,7 +1,7 @@
 //! XML as a tree that knows where each part stands in the text, so that a file can be edited in place.
 //!
 //! Prefixes need no declaration, as many robots' files have none. No entity is expanded but XML's own
-//! five, which is also the rule in ROS and MuJoCo.
+//! five, and an `&` that starts none is a plain letter. Those are also the rules in ROS and MuJoCo.
 
 use std::ops::Range;
 
@@ -52,6 +52,7 @@ pub(crate) fn parse(text: &str, file: usize) -> Result<Element, Fault> {
         return Err(Fault::at(1, "the file has two byte order marks"));
     }
     let (mut reader, mut open, mut line) = (Reader::from_str(text), Vec::<Element>::new(), 1);
+    reader.config_mut().allow_dangling_amp = true;
     loop {
         let start = reader.buffer_position() as usize;
         let event = reader.read_event().map_err(|error| Fault::at(line, format!("bad XML: {error}")))?;
@@ -95,7 +96,9 @@ fn attributes(tag: &BytesStart, text: &str) -> Result<Vec<Attribute>, Fault> {
     let mut all = Vec::new();
     for found in tag.attributes() {
         let found = found.map_err(|error| Fault::new(format!("bad XML: {error}")))?;
-        let value = found.normalized_value(XmlVersion::Implicit1_0).map_err(|error| {
+        let escaped =
+            quick_xml::events::attributes::Attribute { value: with_entities(&found.value).into(), ..found };
+        let value = escaped.normalized_value(XmlVersion::Implicit1_0).map_err(|error| {
             Fault::new(format!(
                 "{} cannot be read, as entities are not expanded: {error}",
                 quoted(found.key.0)
@@ -110,6 +113,27 @@ fn attributes(tag: &BytesStart, text: &str) -> Result<Vec<Attribute>, Fault> {
         });
     }
     Ok(all)
+}
+
+/// `value`, with each `&` that starts no entity written as one.
+fn with_entities(value: &str) -> String {
+    let is_entity = |rest: &str| {
+        let after = rest.trim_start_matches(|letter: char| letter.is_alphanumeric() || "#_".contains(letter));
+        after.len() < rest.len() && after.starts_with(';')
+    };
+    let part = |(index, part)| {
+        [
+            if index == 0 {
+                ""
+            } else if is_entity(part) {
+                "&"
+            } else {
+                "&amp;"
+            },
+            part,
+        ]
+    };
+    value.split('&').enumerate().flat_map(part).collect()
 }
 
 impl Element {
@@ -145,12 +169,33 @@ impl Element {
 
     /// The finite numbers in `words`, which are from this element.
     pub fn numbers(&self, words: &str) -> Result<Vec<f64>, Fault> {
-        let number =
-            |word: &str| match text::number(word, self.line).map_err(|fault| fault.of_file(self.file))? {
-                value if value.is_finite() => Ok(value),
-                _ => Err(self.fault(format!("holds {}, which is not finite", quoted(word)))),
-            };
-        words.split_whitespace().map(number).collect()
+        let number = |word: &str| match self.any_number(word)? {
+            value if value.is_finite() => Ok(value),
+            _ => Err(self.fault(format!("holds {}, which is not finite", quoted(word)))),
+        };
+        // Where there are spaces, a comma within a word may be a decimal one.
+        let is_list = !words.trim().contains(char::is_whitespace) && words.matches(',').count() > 1;
+        let words = words.split(|letter: char| letter.is_whitespace() || (is_list && letter == ','));
+        words.filter(|word| !word.trim_matches(',').is_empty()).map(number).collect()
+    }
+
+    /// Simulators read a number up to its end, and ignore stray marks after it.
+    fn any_number(&self, word: &str) -> Result<f64, Fault> {
+        let bare = word.trim_end_matches(|mark: char| mark.is_ascii_punctuation() || mark == 'f');
+        word.parse()
+            .or(bare.parse())
+            .or_else(|_| text::number(word, self.line))
+            .map_err(|fault| fault.of_file(self.file))
+    }
+
+    /// The numbers of the attribute `name`, which may be infinite, if it is there.
+    #[cfg(feature = "robots")]
+    pub fn limits<const N: usize>(&self, name: &str) -> Result<Option<[f64; N]>, Fault> {
+        let Some(words) = self.get(name) else { return Ok(None) };
+        let limits: Vec<f64> =
+            words.split_whitespace().map(|word| self.any_number(word)).collect::<Result<_, _>>()?;
+        let limits = limits.try_into().ok().filter(|own: &[f64; N]| !own.iter().any(|limit| limit.is_nan()));
+        limits.map_or_else(|| self.exactly(words), Ok).map(Some)
     }
 
     /// As [`numbers`](Self::numbers), where there must be `N`.

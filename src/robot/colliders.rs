@@ -7,25 +7,31 @@ use nalgebra::Matrix4;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::files::Files;
 use super::meshes::Meshes;
 use super::model::{Geometry, Link, Model, Shape};
+use super::params::{Choice, RobotParams};
 use super::report::{LinkReport, Source};
 use crate::geometry::{Bounds, Vec3};
 use crate::io::Fault;
 use crate::primitive::Shapes;
 use crate::{
-    Control, Decomposition, Error, Hull, Mesh, Params, Primitive, Result, Unit, convex_hull, decompose_with,
+    Control, Decomposition, Error, Hull, Length, Mesh, Params, Primitive, Result, Unit, convex_hull,
+    decompose_with,
 };
+
+/// The default tolerance is at least this share of a link, such as a whole hall, that is too large for its 10 mm.
+const FINEST_DEFAULT: f64 = 0.001;
 
 /// A mesh that stands for one link or several.
 pub(super) struct Part {
     pub mesh: Mesh,
     /// With no relative lengths.
     pub params: Params,
-    /// `None` for the primitives of a link that keeps its colliders.
+    /// `None` for the colliders that a link keeps.
     pub fit: Option<Decomposition>,
     pub is_refined: bool,
+    /// The links that use it.
+    pub users: usize,
 }
 
 /// How a link uses a part.
@@ -51,41 +57,6 @@ pub(super) struct Colliders {
     pub by_link: Vec<Option<Collider>>,
 }
 
-/// What each link's hulls are to be made from: the shapes that were asked for if they hold a mesh, and
-/// else the others if those do. This reads their files.
-pub(super) fn sources(
-    model: &Model,
-    files: &Files,
-    meshes: &mut Meshes,
-    from_collisions: bool,
-) -> Result<Vec<Source>> {
-    let mut sources = vec![Source::Kept; model.links.len()];
-    let order = if from_collisions {
-        [Source::Collision, Source::Visual]
-    } else {
-        [Source::Visual, Source::Collision]
-    };
-    for source in order {
-        let open: Vec<usize> = (0..sources.len()).filter(|&link| sources[link] == Source::Kept).collect();
-        meshes.load(open.iter().flat_map(|&link| shapes(&model.links[link], source)), files)?;
-        for link in open {
-            let own = &model.links[link];
-            let has_mesh =
-                shapes(own, source).iter().any(|shape| shape.is_mesh() && meshes.of(shape).is_some());
-            // A caller who asks for the collision shapes trusts them, so their primitives are kept.
-            let keeps_primitives = from_collisions && source == Source::Visual && !own.collisions.is_empty();
-            if has_mesh && !keeps_primitives {
-                sources[link] = source;
-            }
-        }
-    }
-    Ok(sources)
-}
-
-fn shapes(link: &Link, source: Source) -> &[Shape] {
-    if source == Source::Visual { &link.visuals } else { &link.collisions }
-}
-
 /// The frame in which a link's shapes are decomposed: that of the first, unless the settings name places
 /// in the link's own.
 fn frame_of(shapes: &[Shape], params: &Params) -> Matrix4<f64> {
@@ -106,6 +77,7 @@ fn identity(shape: &Shape, into_frame: &Matrix4<f64>) -> (String, Vec<i64>) {
     let geometry = match &shape.geometry {
         Geometry::File(path) => format!("{path:?}"),
         Geometry::Missing(cause) => cause.clone(),
+        Geometry::Generated => String::new(),
         Geometry::Inline(mesh) => format!("{mesh:p}"),
         Geometry::Primitive(primitive) => format!("{primitive:?}"),
     };
@@ -121,24 +93,25 @@ fn in_link(path: &Path, link: &Link) -> impl Fn(Error) -> Error {
 }
 
 impl Colliders {
-    /// `path` is the robot's file.
+    /// `path` is the robot's file. If it `is_sparing`, each link gets just one hull for now.
     pub fn fit(
         model: &Model,
         path: &Path,
         meshes: &Meshes,
         sources: &[Source],
-        settings: &[&Params],
+        choices: &[Choice],
+        is_sparing: bool,
         control: &Control,
     ) -> Result<Self> {
         let mut this = Self { parts: Vec::new(), by_link: Vec::new() };
         // For each part, its first link, and the least diagonal that it has in any link's frame.
         let (mut known, mut users) = (FxHashMap::default(), Vec::<(usize, f64)>::new());
         for (index, link) in model.links.iter().enumerate() {
-            let (source, params) = (sources[index], settings[index]);
-            let own = shapes(link, source);
+            let (source, params) = (sources[index], choices[index].params);
+            let own = link.shapes(source);
             let frame = frame_of(own, params);
             let identities: Vec<_> = own.iter().map(|shape| identity(shape, &inverse(&frame))).collect();
-            let key = (std::ptr::from_ref(params), identities);
+            let key = (std::ptr::from_ref(params), source == Source::Kept, identities);
             if !known.contains_key(&key) {
                 let Some(mesh) = meshes.joined(own, &inverse(&frame)).map_err(in_link(path, link))? else {
                     this.by_link.push(None);
@@ -151,11 +124,15 @@ impl Colliders {
                     params: params.clone().units(Unit::Meter),
                     fit: None,
                     is_refined: false,
+                    users: 0,
                 });
             }
             let part = known[&key];
             users[part].1 = users[part].1.min(diagonal_in(&frame, &this.parts[part].mesh));
-            let kept = own.iter().filter(|_| source == Source::Kept).filter_map(primitive_hull).collect();
+            this.parts[part].users += 1;
+            // Simulators take the convex hull of a mesh that collides.
+            let hull = |shape: &Shape| convex_hull(meshes.placed(shape)?.positions()).ok();
+            let kept = own.iter().filter(|_| source == Source::Kept).filter_map(hull).collect();
             this.by_link.push(Some(Collider { part, source, frame, hulls: kept, primitives: Vec::new() }));
         }
 
@@ -169,7 +146,7 @@ impl Colliders {
         jobs.sort_by_key(|(part, _)| std::cmp::Reverse(part.mesh.triangles().len()));
         let (count, done) = (jobs.len(), AtomicUsize::new(0));
         let outcomes = jobs.into_par_iter().with_max_len(1).map(|(part, (link, diagonal))| {
-            part.decompose(diagonal, control).map_err(in_link(path, &model.links[link]))?;
+            part.decompose(diagonal, is_sparing, control).map_err(in_link(path, &model.links[link]))?;
             control.reach(0.8 * (done.fetch_add(1, Relaxed) + 1) as f32 / count as f32)
         });
         outcomes.collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
@@ -189,6 +166,11 @@ impl Colliders {
             }
         }
         Ok(())
+    }
+
+    /// All the links' colliders, new and kept.
+    pub fn count(&self) -> usize {
+        self.by_link.iter().flatten().map(|collider| collider.hulls.len()).sum()
     }
 
     /// The decomposition behind a link's hulls, in its part's frame.
@@ -214,8 +196,11 @@ impl Colliders {
                 hulls: shapes.hulls.len(),
                 vertices: shapes.true_hulls().map(|hull| hull.vertices().len()).sum(),
                 error: fit.map_or(0.0, Decomposition::error),
-                tolerance: fit.map_or(0.0, Decomposition::tolerance),
-                within_tolerance: fit.is_none_or(Decomposition::within_tolerance),
+                tolerance: part.map_or(0.0, Part::tolerance),
+                within_tolerance: part.zip(fit).is_none_or(|(part, fit)| {
+                    fit.within_tolerance()
+                        && (fit.tolerance() == part.tolerance() || fit.error() <= part.tolerance())
+                }),
                 refined: part.is_some_and(|part| part.is_refined),
             }
         };
@@ -224,10 +209,24 @@ impl Colliders {
 }
 
 impl Part {
-    fn decompose(&mut self, diagonal: f64, control: &Control) -> Result<()> {
+    fn decompose(&mut self, diagonal: f64, is_sparing: bool, control: &Control) -> Result<()> {
+        let is_default = self.params.tolerance == RobotParams::TOLERANCE;
         self.params = self.params.relative_to(diagonal);
-        self.fit = Some(decompose_with(&self.mesh, &self.params, &control.silent())?);
+        if is_default {
+            self.params.tolerance = Length::Absolute(self.tolerance().max(FINEST_DEFAULT * diagonal));
+        }
+        let params = if is_sparing { self.params.clone().max_hulls(1) } else { self.params.clone() };
+        self.fit = Some(decompose_with(&self.mesh, &params, &control.silent())?);
         Ok(())
+    }
+
+    pub fn tolerance(&self) -> f64 {
+        self.params.tolerance.resolve(1.0)
+    }
+
+    /// The colliders that a `fit` of it would give all its links.
+    pub fn cost(&self, fit: &Decomposition) -> usize {
+        self.users * fit.hulls().len()
     }
 }
 
@@ -235,11 +234,6 @@ fn diagonal_in(frame: &Matrix4<f64>, mesh: &Mesh) -> f64 {
     let corners =
         mesh.triangles().as_flattened().iter().map(|&vertex| frame.transform_vector(&mesh.position(vertex)));
     corners.fold(Bounds::EMPTY, |bounds, corner| bounds.with(&corner)).diagonal()
-}
-
-fn primitive_hull(shape: &Shape) -> Option<Hull> {
-    let Geometry::Primitive(primitive) = shape.geometry else { return None };
-    moved(&primitive.hull()?, &shape.transform()).ok()
 }
 
 /// `hull` under a map that keeps distances.

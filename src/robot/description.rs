@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use super::files::Files;
 use super::mjcf;
 use super::model::Model;
+use super::params::RobotParams;
 use super::urdf::{self, Urdf};
 use crate::Result;
+use crate::error::require;
 use crate::io::file::real_folder;
 use crate::io::xml::Element;
 use crate::io::{Fault, extension};
@@ -27,17 +29,28 @@ pub(super) enum Format {
 
 impl Description {
     /// The top element tells the format, as both are found under any extension.
-    pub fn read(path: &Path, package_paths: &[PathBuf]) -> Result<Self> {
+    pub fn read(path: &Path, params: &RobotParams) -> Result<Self> {
         let mut files = Files::default();
         let mut top = files.open(path, None)?;
         check_expanded(path, &top).map_err(|fault| fault.in_file(path))?;
         let (model, format) = match &*top.name {
             "robot" => {
+                if let Some(factor) = params.scale {
+                    top = files
+                        .rewrite(urdf::scaled(&top, &files, factor).map_err(|fault| fault.in_file(path))?)?;
+                }
                 let (model, urdf) =
-                    urdf::read(&top, path, package_paths).map_err(|fault| fault.in_file(path))?;
+                    urdf::read(&top, &files, &params.package_paths).map_err(|fault| fault.in_file(path))?;
                 (model, Format::Urdf(urdf))
             }
+            "mujocoinclude" => {
+                return Err(top
+                    .fault("is only part of a model; give the file that includes it")
+                    .in_file(path));
+            }
             "mujoco" => {
+                require(params.scale.is_none(), "scale", "is for a URDF, and this is an MJCF")?;
+                require(params.density.is_none(), "density", "is for a URDF, and this is an MJCF")?;
                 mjcf::expand_includes(&mut top, &mut files)?;
                 (mjcf::read(&top, &files).map_err(|fault| files.blame(fault))?.model, Format::Mjcf)
             }
@@ -52,16 +65,16 @@ impl Description {
         while let Some(path) = waiting.pop() {
             let is_attached = extension(&path) == "xml" && self.files.paths().all(|own| own != path);
             if all.insert(real_folder(&path)) && is_attached {
-                waiting.extend(Self::read(&path, &[]).iter().flat_map(Self::named));
+                waiting.extend(Self::read(&path, &RobotParams::default()).iter().flat_map(Self::named));
             }
         }
         all
     }
 
     fn named(&self) -> Vec<PathBuf> {
-        let assets = match &self.format {
+        let assets: Vec<_> = match &self.format {
             Format::Urdf(urdf) => urdf.found.values().cloned().collect(),
-            Format::Mjcf => mjcf::asset_files(&self.top, &self.files),
+            Format::Mjcf => mjcf::asset_files(&self.top, &self.files).into_iter().flatten().collect(),
         };
         self.files.paths().map(PathBuf::from).chain(assets).collect()
     }

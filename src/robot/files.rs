@@ -33,6 +33,18 @@ impl Files {
         Ok(top)
     }
 
+    /// Puts `text` in the place of the main file's, and returns its top element.
+    pub fn rewrite(&mut self, text: String) -> Result<Element> {
+        let top = xml::parse(&text, 0).map_err(|fault| self.blame(fault))?;
+        (self.0[0].content, self.0[0].text) = (0..text.len(), text);
+        Ok(top)
+    }
+
+    /// The element as it is written.
+    pub fn text(&self, element: &Element) -> &str {
+        &self.0[element.file].text[element.span.clone()]
+    }
+
     pub fn path(&self, file: usize) -> &Path {
         &self.0[file].path
     }

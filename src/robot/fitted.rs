@@ -1,21 +1,25 @@
 //! A robot with its new colliders, and the files that it can be written to.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::colliders::{Colliders, moved, sources};
-use super::contact::{Scene, part_at_rest, sample};
+use super::budget::spend;
+use super::colliders::{Collider, Colliders, moved};
+use super::contact::{Exclusions, Scene, exclusions, part, sample};
 use super::convert::Conversion;
-use super::description::Description;
+use super::description::{Description, Format};
 use super::meshes::Meshes;
 use super::params::RobotParams;
-use super::report::{Exclusion, Reason, Report};
+use super::planner::Planner;
+use super::posture::Postures;
+use super::report::{Exclusion, Report};
+use super::sources::sources;
 use super::target::Target;
 use super::{mjcf, urdf};
 use crate::geometry::Vec3;
+use crate::io::write::inertial::Inertial;
 use crate::io::write::turn_between;
-use crate::io::{Fault, Output};
+use crate::io::{Fault, Output, quoted};
 use crate::primitive::Shapes;
 use crate::sources::Sources;
 use crate::{Control, Error, Hull, Preview, Primitive, Result, ShapeKind, Warning};
@@ -29,7 +33,9 @@ pub struct Robot {
     params: RobotParams,
     meshes: Meshes,
     colliders: Colliders,
-    excluded: BTreeMap<[usize; 2], Reason>,
+    excluded: Exclusions,
+    /// For each link that the URDF gives none, if there is a density.
+    inertials: Vec<Option<Inertial>>,
     report: Report,
     sources: Sources,
 }
@@ -69,55 +75,67 @@ impl Robot {
     pub fn fit_with(path: impl AsRef<Path>, params: &RobotParams, control: &Control) -> Result<Self> {
         params.validate()?;
         let path = path.as_ref();
-        let description = Description::read(path, &params.package_paths)?;
+        let description = Description::read(path, params)?;
         let Description { model, files, .. } = &description;
         if model.links.len() > MOST_LINKS {
             let too_many =
                 Error::TooLarge { what: "links", count: model.links.len() as u64, limit: MOST_LINKS as u64 };
             return Err(Fault::from(too_many).in_file(path));
         }
-        let settings = params.by_link(&model.links)?;
-        let mut meshes = Meshes::new(&params.import);
-        let sources = sources(model, files, &mut meshes, params.from_collisions)?;
+        let (choices, postures) = (params.by_link(&model.links)?, Postures::new(model, params)?);
+        let (mut meshes, mut warnings) = (Meshes::new(&params.import), model.warnings.clone());
+        let sources = sources(model, &choices, files, &mut meshes, &mut warnings)?;
 
         let start = Instant::now();
-        let mut scene = Scene::new(Colliders::fit(model, path, &meshes, &sources, &settings, control)?);
-        let excluded = part_at_rest(&mut scene, model, control)?;
+        let mut colliders =
+            Colliders::fit(model, path, &meshes, &sources, &choices, params.budget.is_some(), control)?;
+        params.budget.into_iter().try_for_each(|budget| spend(&mut colliders, budget, control))?;
+        let mut scene = Scene::new(colliders, model, &meshes);
+        let clear = part(&mut scene, model, &postures, params.budget.unwrap_or(usize::MAX / 2), control)?;
+        let excluded = exclusions(&scene, model, &postures, &clear);
         let seconds = start.elapsed().as_secs_f64();
-        let (false_contacts, false_pairs) = sample(&scene, model, &excluded, params.samples, control)?;
+        let [(false_contacts, false_pairs), (missed_contacts, missed_pairs)] =
+            sample(&scene, model, &postures, &excluded.pairs, params.samples, control)?;
         control.reach(1.0)?;
 
-        let mut warnings = model.warnings.clone();
         for (index, link) in model.links.iter().enumerate() {
             let of_fit = scene.colliders.fit_of(index).into_iter().flat_map(|fit| fit.warnings());
+            // A budget is known to win over contact.
+            let of_fit = of_fit.filter(|warning| params.budget.is_none() || *warning != Warning::ContactLost);
             warnings.extend(of_fit.map(|warning| link.warning(warning.to_string())));
         }
-        for (&pair, _) in excluded.iter().filter(|(_, reason)| **reason == Reason::Inseparable) {
-            let [link, other] = model.names(pair);
-            let problem = format!(
-                "its colliders touch those of `{}` at rest, though their meshes are apart; the pair is excluded",
-                other.escape_debug()
-            );
-            warnings.push(Warning::Link { link, problem });
-        }
+        warnings.extend(excluded.warnings.iter().cloned());
+        let inertials = weighed(&description, &scene.colliders, params.density)?;
         let links = scene.colliders.report(model);
         let report = Report {
             hulls: links.iter().map(|link| link.hulls).sum(),
             links,
             excluded: excluded
+                .pairs
                 .iter()
                 .map(|(&pair, &reason)| Exclusion { links: model.names(pair), reason })
                 .collect(),
             samples: params.samples,
             false_contacts,
             false_pairs,
+            missed_contacts,
+            missed_pairs,
             warnings,
             seconds,
             sampling_seconds: start.elapsed().as_secs_f64() - seconds,
         };
-        let mates = settings.iter().flat_map(|own| &own.mates).map(|mate| &mate.sources);
+        let mates = choices.iter().flat_map(|own| &own.params.mates).map(|mate| &mate.sources);
         let (sources, colliders) = (Sources::of(description.inputs()).and(mates), scene.colliders);
-        Ok(Self { description, params: params.clone(), meshes, colliders, excluded, report, sources })
+        Ok(Self {
+            description,
+            params: params.clone(),
+            meshes,
+            colliders,
+            excluded,
+            inertials,
+            report,
+            sources,
+        })
     }
 
     /// The figures of each link, and of the contacts between them.
@@ -141,7 +159,8 @@ impl Robot {
     }
 
     /// Writes the robot as URDF (`.urdf`) or MJCF (`.xml` or `.mjcf`). New meshes go in the folder
-    /// `<stem>_meshes`, and a URDF gets an SRDF beside it.
+    /// `<stem>_meshes`, and a URDF gets an SRDF beside it. A URDF whose colliders are all spheres can also be
+    /// written for cuRobo (`.yml` or `.yaml`), or as `.xrdf`.
     ///
     /// # Errors
     ///
@@ -158,37 +177,60 @@ impl Robot {
     /// [`Error::Io`], [`Error::BadFile`], or [`Error::BadArgument`] for another extension or for URDF from MJCF.
     pub fn output(&self, path: impl AsRef<Path>) -> Result<Output<'_>> {
         let (path, Description { files, top, model, .. }) = (path.as_ref(), &self.description);
-        let (shapes, mut meshes, sources) =
-            (self.colliders.new_shapes(), self.meshes.clone(), self.sources.clone());
+        let (shapes, sources) = (self.colliders.new_shapes(), self.sources.clone());
+        let (description, meshes, inertials) = (&self.description, &self.meshes, &self.inertials[..]);
         // MuJoCo never tests links that are fixed to each other.
         let can_move = |pair: &[usize; 2]| model.joints_between(pair[0], pair[1]) != Some(0);
-        let excluded: Vec<[usize; 2]> = self.excluded.keys().copied().filter(can_move).collect();
-        Ok(match Target::of(&self.description, path)? {
+        let excluded: Vec<[usize; 2]> = self.excluded.pairs.keys().copied().filter(can_move).collect();
+        let of_text = |text: String| {
+            Output::new(path, self.sources.clone(), move |out, _| out.write_all(text.as_bytes()))
+        };
+        Ok(match Target::of(description, path)? {
             Target::Urdf(urdf) => {
                 let has_capsule =
                     shapes.iter().flat_map(|own| own.kinds()).any(|kind| kind == ShapeKind::Capsule);
                 let (place, package) = (path.to_owned(), self.params.package.as_deref());
+                let rewrite = urdf::Rewrite { description, urdf, meshes, shapes, inertials, package };
                 let output = Output::new(path, sources, move |out, sidecars| {
-                    let text = urdf::with_colliders(top, files, urdf, &shapes, &place, sidecars, package)?;
-                    let srdf = urdf::srdf(&model.name, &self.report.excluded);
+                    let (text, srdf) =
+                        (rewrite.text(&place, sidecars)?, urdf::srdf(&model.name, &self.report.excluded));
                     sidecars.add(place.with_extension("srdf").file_name().unwrap_or_default(), srdf.into());
                     out.write_all(text.as_bytes())
                 });
                 output.with_warnings(has_capsule.then_some(Warning::CapsuleInThreeParts))
             }
             Target::Converted(urdf) => {
-                meshes.load(model.links.iter().flat_map(|link| &link.visuals), files)?;
                 let free_joint = self.params.free_joint;
-                let conversion = Conversion { model, robot: top, urdf, meshes, free_joint, shapes, excluded };
-                let mechanics = conversion.mechanics().map_err(|fault| files.blame(fault))?;
-                let warnings: Vec<_> =
-                    mechanics.warnings.iter().cloned().chain(conversion.dropped()).collect();
-                Output::new(path, sources, move |out, sidecars| conversion.write(&mechanics, out, sidecars))
+                let conversion =
+                    Conversion { model, robot: top, urdf, meshes, free_joint, shapes, inertials, excluded };
+                let converted = conversion.prepare(files)?;
+                let warnings = converted.warnings.clone();
+                Output::new(path, sources, move |out, sidecars| conversion.write(&converted, out, sidecars))
                     .with_warnings(warnings)
             }
-            Target::Mjcf => {
-                let text = mjcf::with_colliders(top, files, &shapes, &excluded, &mut meshes, path)?;
-                Output::new(path, sources, move |out, _| out.write_all(text.as_bytes()))
+            Target::Mjcf => of_text(mjcf::with_colliders(top, files, &shapes, &excluded, meshes, path)?),
+            target @ (Target::Curobo | Target::Xrdf) => {
+                // A planner cannot leave a pose in which the robot touches itself.
+                let Exclusions { pairs, at_rest, .. } = &self.excluded;
+                let ignored: Vec<_> = pairs.keys().chain(at_rest).copied().collect();
+                let planner = Planner::new(
+                    model,
+                    &self.colliders,
+                    &ignored,
+                    &Postures::new(model, &self.params)?.rest,
+                )?;
+                let warning = |&[first, second]: &[usize; 2]| {
+                    let other = quoted(&model.links[second].name);
+                    model.links[first].warning(format!(
+                        "its spheres touch those of {other} at rest, so the planner ignores the pair"
+                    ))
+                };
+                let text = if matches!(target, Target::Xrdf) {
+                    planner.xrdf()
+                } else {
+                    planner.curobo(files.path(0), path)
+                };
+                of_text(text).with_warnings(at_rest.iter().map(warning))
             }
         })
     }
@@ -211,7 +253,9 @@ impl Robot {
         let (model, mut links) = (&self.description.model, Vec::new());
         // A robot has z up, and a preview has y.
         let upright = turn_between(&Vec3::z(), &Vec3::y()).to_homogeneous();
-        for (collider, pose) in self.colliders.by_link.iter().zip(model.at_rest()) {
+        for (collider, pose) in
+            self.colliders.by_link.iter().zip(Postures::new(model, &self.params)?.at_rest())
+        {
             let Some(collider) = collider else { continue };
             let place = upright * pose.to_homogeneous();
             let mesh =
@@ -231,6 +275,25 @@ impl Robot {
     }
 }
 
+/// For each link of a URDF that has a shape and no inertial, that of its solid at this `density`.
+fn weighed(
+    description: &Description,
+    colliders: &Colliders,
+    density: Option<f64>,
+) -> Result<Vec<Option<Inertial>>> {
+    let inertial = |(link, collider): (usize, &Option<Collider>)| {
+        let Format::Urdf(urdf) = &description.format else { return Ok(None) };
+        let has_none = description.top.children[urdf.places[link].0].child("inertial").is_none();
+        let Some((collider, density)) = collider.as_ref().zip(density).filter(|_| has_none) else {
+            return Ok(None);
+        };
+        let solid =
+            colliders.parts[collider.part].mesh.clone().transformed(&collider.frame)?.mass_properties();
+        Inertial::of(&solid, density).map(Some).map_err(|error| Error::argument("density", error.to_string()))
+    };
+    colliders.by_link.iter().enumerate().map(inertial).collect()
+}
+
 /// Refuses an output or a preview that cannot be written for the robot at `input`, before its colliders are made.
 #[cfg(feature = "cli")]
 pub fn check_outputs(
@@ -241,7 +304,7 @@ pub fn check_outputs(
 ) -> Result<()> {
     use crate::io::disk::{check_places, check_sidecar};
 
-    let description = Description::read(input, &params.package_paths)?;
+    let description = Description::read(input, params)?;
     check_places(output.into_iter().chain(preview), description.inputs())?;
     match output.map(|path| Target::of(&description, path)).transpose()?.zip(output) {
         Some((Target::Urdf(_), path)) => check_sidecar(&path.with_extension("srdf")),

@@ -13,10 +13,9 @@ use crate::io::Fault;
 use crate::mesh::check_count;
 use crate::{Error, Import, Mesh, Result};
 
-#[derive(Clone)]
 pub(super) struct Meshes {
-    import: Import,
-    /// A placeholder with no triangles has `None`.
+    pub import: Import,
+    /// Those that could be read. A placeholder with no triangles has `None`.
     by_path: FxHashMap<PathBuf, Option<Arc<Mesh>>>,
 }
 
@@ -25,26 +24,25 @@ impl Meshes {
         Self { import: import.clone(), by_path: FxHashMap::default() }
     }
 
-    /// Reads the files of `shapes` that are not yet read.
-    pub fn load<'a>(&mut self, shapes: impl IntoIterator<Item = &'a Shape>, files: &Files) -> Result<()> {
-        let (mut paths, mut seen) = (Vec::<&Path>::new(), FxHashSet::default());
-        for shape in shapes {
-            match &shape.geometry {
-                Geometry::File(path) if !self.by_path.contains_key(path) && seen.insert(path) => {
-                    paths.push(path)
-                }
-                Geometry::Missing(cause) => {
-                    return Err(Fault::at(shape.line, cause).in_file(files.path(shape.file)));
-                }
-                _ => {}
+    /// Reads the files of `shapes`. One that cannot be read matters only once it is [required](Self::require).
+    pub fn try_to_load<'a>(&mut self, shapes: impl Iterator<Item = &'a Shape>) {
+        let path =
+            |shape: &'a Shape| if let Geometry::File(path) = &shape.geometry { Some(&**path) } else { None };
+        let paths: Vec<&Path> = shapes.filter_map(path).collect::<FxHashSet<_>>().into_iter().collect();
+        let load =
+            |&path: &&Path| Some((path.into(), self.import.load_unless_empty(path).ok()?.map(Arc::new)));
+        self.by_path = paths.par_iter().with_max_len(1).filter_map(load).collect();
+    }
+
+    /// Fails with the cause if the file of some shape could not be read.
+    pub fn require<'a>(&self, shapes: impl IntoIterator<Item = &'a Shape>, files: &Files) -> Result<()> {
+        shapes.into_iter().try_for_each(|shape| match &shape.geometry {
+            Geometry::File(path) if !self.by_path.contains_key(path) => {
+                self.import.load_unless_empty(path).map(drop)
             }
-        }
-        let loaded: Vec<_> =
-            paths.par_iter().with_max_len(1).map(|path| self.import.load_unless_empty(path)).collect();
-        for (path, mesh) in paths.into_iter().zip(loaded) {
-            self.by_path.insert(path.into(), mesh?.map(Arc::new));
-        }
-        Ok(())
+            Geometry::Missing(cause) => Err(Fault::at(shape.line, cause).in_file(files.path(shape.file))),
+            _ => Ok(()),
+        })
     }
 
     /// The mesh of a shape that was loaded, as its file has it.
@@ -54,7 +52,7 @@ impl Meshes {
         }
         match &shape.geometry {
             Geometry::File(path) => self.by_path.get(path)?.clone(),
-            Geometry::Missing(_) => None,
+            Geometry::Missing(_) | Geometry::Generated => None,
             Geometry::Inline(mesh) => Some(mesh.clone()),
             Geometry::Primitive(primitive) => primitive
                 .hull()
@@ -63,9 +61,9 @@ impl Meshes {
         }
     }
 
-    /// The same in its link's frame.
-    pub fn placed(&self, shape: &Shape) -> Result<Option<Mesh>> {
-        self.joined([shape], &Matrix4::identity())
+    /// The same in its link's frame. One that lies beyond any real size has none.
+    pub fn placed(&self, shape: &Shape) -> Option<Mesh> {
+        self.joined([shape], &Matrix4::identity()).ok()?
     }
 
     /// The bare triangles of `shapes` as one mesh, taken from their link's frame by `into_frame`.

@@ -13,6 +13,7 @@
 //!
 //! Each link keeps the promises of [`decompose`](crate::decompose()). All lengths are in metres.
 
+mod budget;
 mod colliders;
 mod contact;
 mod convert;
@@ -24,8 +25,12 @@ mod mjcf;
 mod model;
 mod params;
 mod paths;
+mod planner;
+mod posture;
 mod primitives;
 mod report;
+mod sources;
+mod succession;
 mod target;
 mod urdf;
 

@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 
 use crate::io::file::{folder_of, real, real_folder};
 use crate::io::write::package::is_package;
+use crate::io::xml::Element;
 
 /// How far below a search path a package may lie: a workspace, `src`, a repository and a group.
 const MOST_DEPTH: usize = 4;
@@ -16,17 +17,26 @@ pub(super) struct Finder {
     /// The folders that a relative name starts from. The first is the robot's own.
     starts: Vec<PathBuf>,
     search_paths: Vec<PathBuf>,
+    /// Whether a name stands for just its last part.
+    strips_paths: bool,
     /// The folders that may be each package, in order of trust.
     packages: RefCell<FxHashMap<String, Vec<PathBuf>>>,
 }
 
 impl Finder {
-    /// `meshdir` is the folder that a URDF names for MuJoCo.
-    pub fn new(robot: &Path, meshdir: Option<&str>, package_paths: &[PathBuf]) -> Self {
-        let folder = real(folder_of(robot));
-        let starts = [Some(folder.clone()), meshdir.map(|meshdir| folder.join(meshdir))];
+    /// `compiler` is what a URDF says for MuJoCo.
+    pub fn new(robot: &Path, compiler: Option<&Element>, package_paths: &[PathBuf]) -> Self {
+        let (folder, setting) = (real(folder_of(robot)), |name| compiler?.get(name));
+        let meshes =
+            setting("meshdir").or(setting("assetdir")).map(|way| folder.join(way.replace('\\', "/")));
+        let (starts, strips_paths) = ([Some(folder), meshes], setting("strippath") == Some("true"));
         let search_paths = package_paths.iter().cloned().chain(variable("ROS_PACKAGE_PATH")).collect();
-        Self { starts: starts.into_iter().flatten().collect(), search_paths, packages: RefCell::default() }
+        Self {
+            starts: starts.into_iter().flatten().collect(),
+            search_paths,
+            strips_paths,
+            packages: RefCell::default(),
+        }
     }
 
     /// The file that `name` stands for, or why there is none.
@@ -35,6 +45,7 @@ impl Finder {
         let decoded = percent_encoding::percent_decode_str(&name).decode_utf8_lossy();
         let found = [&*name, &*decoded]
             .into_iter()
+            .chain(name.rsplit('/').next().filter(|_| self.strips_paths))
             .flat_map(|name| self.candidates(name))
             .find(|path| path.is_file());
         found.map(|path| real_folder(&path)).ok_or_else(|| match in_package(&name) {
@@ -46,14 +57,17 @@ impl Finder {
     }
 
     fn candidates(&self, name: &str) -> Vec<PathBuf> {
-        let Some((package, rest)) = in_package(name) else {
-            // Many robots give paths relative to their package, and not to their own folder.
-            let starts = self.starts.iter().map(PathBuf::as_path).chain(self.starts[0].parent());
-            return starts.map(|start| start.join(name.strip_prefix("file://").unwrap_or(name))).collect();
-        };
         let mut packages = self.packages.borrow_mut();
-        let folders = packages.entry(package.into()).or_insert_with(|| self.folders_of(package));
-        folders.iter().map(|folder| folder.join(rest)).collect()
+        let in_packages = in_package(name).map_or_else(Vec::new, |(package, rest)| {
+            let folders = packages.entry(package.into()).or_insert_with(|| self.folders_of(package));
+            folders.iter().map(|folder| folder.join(rest)).collect()
+        });
+        // Many robots give paths relative to their package, and not to their own folder. PyBullet takes any
+        // `package://` as such a path.
+        let starts = self.starts.iter().map(PathBuf::as_path).chain(self.starts[0].parent());
+        let way = name.strip_prefix("package://").map(|way| way.trim_start_matches('/'));
+        let way = way.or(name.strip_prefix("file://")).unwrap_or(name);
+        in_packages.into_iter().chain(starts.map(|start| start.join(way))).collect()
     }
 
     fn folders_of(&self, package: &str) -> Vec<PathBuf> {

@@ -20,6 +20,10 @@ pub struct Report {
     pub false_contacts: usize,
     /// The pairs that did so, the most frequent first.
     pub false_pairs: Vec<FalseContact>,
+    /// The poses in which the visuals of some pair cross, and a simulator would find no contact.
+    pub missed_contacts: usize,
+    /// The pairs that did so, the most frequent first.
+    pub missed_pairs: Vec<FalseContact>,
     /// Likely mistakes.
     pub warnings: Vec<Warning>,
     /// The time from the meshes, once read, to the finished hulls.
@@ -61,7 +65,7 @@ pub enum Source {
     Visual,
     /// Its collision shapes.
     Collision,
-    /// It has no mesh, and keeps the colliders that it had, if any.
+    /// It keeps the colliders that it had, if any.
     Kept,
 }
 
@@ -80,17 +84,17 @@ pub struct Exclusion {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {
-    /// At most one moving joint lies between them.
+    /// At most one moving joint lies between them, or a constraint ties them together.
     Adjacent,
-    /// At rest their colliders touch, and their meshes are within a millimetre.
+    /// In nearly every pose their meshes are within a millimetre.
     Touching,
-    /// At rest one lies within the solid of the other, as a part in its housing does.
+    /// One lies within the solid of the other, as a part in its housing does.
     Enclosed,
-    /// At rest their meshes are apart, but the settings leave no way to part their colliders.
+    /// Their colliders touch in nearly every pose though their meshes do not, and the settings allow no finer ones.
     Inseparable,
 }
 
-/// Two links whose colliders touch where their meshes do not.
+/// Two links whose colliders and meshes disagree about a contact.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct FalseContact {

@@ -12,6 +12,8 @@ pub(super) enum Target<'a> {
     /// MJCF, from this URDF.
     Converted(&'a Urdf),
     Mjcf,
+    Curobo,
+    Xrdf,
 }
 
 impl<'a> Target<'a> {
@@ -21,7 +23,9 @@ impl<'a> Target<'a> {
         match (&description.format, &*extension(output)) {
             (Format::Urdf(urdf), "urdf") => Ok(Self::Urdf(urdf)),
             (Format::Urdf(urdf), "xml" | "mjcf") => Ok(Self::Converted(urdf)),
-            (Format::Urdf(_), _) => refusal("must end in one of: urdf, xml, mjcf"),
+            (Format::Urdf(_), "yml" | "yaml") => Ok(Self::Curobo),
+            (Format::Urdf(_), "xrdf") => Ok(Self::Xrdf),
+            (Format::Urdf(_), _) => refusal("must end in one of: urdf, xml, mjcf, yml, yaml, xrdf"),
             (Format::Mjcf, "xml" | "mjcf") => Ok(Self::Mjcf),
             (Format::Mjcf, _) => refusal("must end in xml or mjcf, as MJCF is written only as MJCF"),
         }

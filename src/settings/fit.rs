@@ -77,7 +77,10 @@ impl Value for FineSphere {
 }
 
 fn with_tolerance<const N: usize>(text: &str) -> Result<([f64; N], Length), String> {
-    let (shape, tolerance) =
-        text.rsplit_once(',').ok_or("expected numbers and a tolerance, with commas between")?;
+    let (end, _) = text
+        .match_indices(',')
+        .nth(N - 1)
+        .ok_or(format!("expected {N} numbers and a tolerance, with commas between"))?;
+    let (shape, tolerance) = (&text[..end], &text[end + 1..]);
     Ok((numbers(shape).map_err(|error| format!("{error} before the tolerance"))?, Length::parse(tolerance)?))
 }

@@ -62,6 +62,13 @@ impl Settings {
         self.given.push((key.into(), text.map(String::from)));
     }
 
+    /// The same settings, with another default for one. Any value that is given replaces it.
+    #[must_use]
+    pub fn or_else(mut self, key: &str, text: &str) -> Self {
+        self.given.insert(0, (key.into(), Some(text.into())));
+        self
+    }
+
     /// Gives a setting that is already parsed, unless it is `None`.
     pub fn set_value(&mut self, name: &str, value: Option<impl Value>) {
         value.text().iter().for_each(|text| self.set(name, Some(text)));

@@ -8,6 +8,7 @@ import numpy as np
 import pinocchio
 import pybullet
 import pytest
+import yaml
 
 ARM = Path(__file__).parents[2] / "examples/arm"
 URDF = str(ARM / "urdf/arm.urdf")
@@ -75,12 +76,13 @@ def test_the_converted_robot_moves_and_weighs_as_in_pinocchio(hullsmith, tmp_pat
         assert inertia == pytest.approx(pinocchio.crba(theirs, their_data, pose)[np.ix_(order, order)], abs=1e-8)
 
 
-def test_the_arm_rests_without_contact_and_its_fingers_move_as_one(hullsmith, tmp_path):
+def test_the_arm_rests_on_its_post_alone_and_its_fingers_move_as_one(hullsmith, tmp_path):
     hullsmith("robot", URDF, "-o", "arm.xml")
     model = mujoco.MjModel.from_xml_path(str(tmp_path / "arm.xml"))
     data = mujoco.MjData(model)
     mujoco.mj_forward(model, data)
-    assert data.ncon == 0
+    touching = {tuple(model.body(body).name for body in model.geom_bodyid[pair]) for pair in data.contact.geom}
+    assert touching <= {("base", "boom")} and (data.contact.dist > -5e-4).all()
     assert followers(model) == {model.joint("grip_mirror").id: (model.joint("grip").id, 0, -1)}
     assert_covered(model, data)
 
@@ -121,7 +123,7 @@ def assert_covered(model, data):
     meshes = np.flatnonzero(model.geom_type == mujoco.mjtGeom.mjGEOM_MESH)
     for body in set(model.geom_bodyid[meshes]):
         own = meshes[model.geom_bodyid[meshes] == body]
-        hulls = [geom for geom in own if "_hull_" in model.geom(geom).name]
+        hulls = [geom for geom in own if model.geom_contype[geom]]
         shown = [geom for geom in own if model.geom_group[geom] < 3]
         reach, wanted = (
             (np.vstack([corners(model, data, geom) for geom in some]) @ directions).max(0) for some in (hulls, shown)
@@ -181,9 +183,13 @@ def test_an_mjcf_keeps_its_masses_and_contact_settings(hullsmith, tmp_path):
     (folder / "classes.xml").write_text(CLASSES)
     (folder / "arm.xml").write_text(BODIES)
     old = mujoco.MjModel.from_xml_path(str(tmp_path / "in/cell.xml"))
+    # The hand's colliders differ in friction, so they are replaced only on request.
+    unasked = hullsmith("robot", tmp_path / "in/cell.xml")
+    assert [link["source"] for link in unasked["links"] if link["name"] == "hand"] == ["kept"]
+    assert any("contact settings" in warning for warning in unasked["warnings"])
     counts = []
     for source, output in [("in/cell.xml", "out/deep/cell.xml"), ("out/deep/cell.xml", "again.xml")]:
-        report = hullsmith("robot", tmp_path / source, "-o", output)
+        report = hullsmith("robot", tmp_path / source, "-o", output, "--link", "*=--from visual")
         assert "<!-- A note that must stay. -->" in (tmp_path / output).read_text()
         model = mujoco.MjModel.from_xml_path(str(tmp_path / output))
         data = mujoco.MjData(model)
@@ -193,12 +199,86 @@ def test_an_mjcf_keeps_its_masses_and_contact_settings(hullsmith, tmp_path):
             assert np.array_equal(getattr(model, name), getattr(old, name)), name
 
         colliders = [model.geom(geom) for geom in np.flatnonzero(model.geom_contype)]
-        assert len(colliders) == report["hulls"] + 1
+        # The floor stays, and so does the tip, as a sensor reads its place.
+        assert len(colliders) == report["hulls"] + 2 and model.geom("tip").contype
         in_hand = [geom for geom in colliders if geom.bodyid == model.body("hand").id]
         assert {tuple(geom.friction) for geom in in_hand} == {(1.5, 0.02, 0.003), (0.7, 0.02, 0.003)}
         assert {(geom.condim[0], geom.contype[0], geom.solref[0]) for geom in in_hand} == {(4, 3, 0.004)}
-        assert model.npair == len(in_hand) and (model.pair_friction[:, 0] == 3).all()
+        assert (
+            model.npair == sum(geom.friction[0] == 1.5 for geom in in_hand) and (model.pair_friction[:, 0] == 3).all()
+        )
         # The crate lies against the base, but is a thing of its own.
         assert not any("crate" in exclusion["links"] for exclusion in report["excluded"])
         counts.append((model.ngeom, model.nmesh, model.nexclude))
     assert counts[0] == counts[1]
+
+
+BAR = '<mesh name="bar" file="bar.msh"/>'
+LOOK = '<geom type="mesh" mesh="bar" contype="0" conaffinity="0" group="2" mass="0"/>'
+
+
+def settled(path):
+    model = mujoco.MjModel.from_xml_path(str(path))
+    data = mujoco.MjData(model)
+    mujoco.mj_step(model, data, 300)
+    return model, data
+
+
+@pytest.mark.parametrize(
+    ("head", "attributes", "tail", "is_kept"),
+    [
+        ("", "", '<sensor><contact geom1="old" geom2="floor" data="force" reduce="netforce"/></sensor>', True),
+        ("", 'surfacevel="0.1 0 0"', "", True),
+        ("", 'contype="0" conaffinity="0"', '<contact><pair name="p" geom1="old" geom2="floor"/></contact>', False),
+        ("", 'pos="0.01 0 0"', '<sensor><framepos objtype="geom" objname="old"/></sensor>', False),
+        ('<option density="900"/>', 'fluidshape="ellipsoid"', "", False),
+        ('<compiler discardvisual="true"/>', "", "", False),
+        ('<default><mesh maxhullvert="4"/></default>', "", "", False),
+    ],
+)
+def test_what_names_a_collider_keeps_working(hullsmith, tmp_path, head, attributes, tail, is_kept):
+    corners = np.array(np.meshgrid([-0.2, 0.2], [-0.05, 0.05], [-0.02, 0.02], indexing="ij"), "<f4").reshape(3, 8).T
+    quads = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)], "<i4")
+    parts = [np.array([8, 0, 0, 12], "<i4"), corners, quads[:, [0, 1, 2, 0, 2, 3]]]
+    (tmp_path / "bar.msh").write_bytes(b"".join(part.tobytes() for part in parts))
+    (tmp_path / "in.xml").write_text(f"""<mujoco>{head}<asset>{BAR}</asset><worldbody>
+      <geom name="floor" type="plane" size="1 1 1"/>
+      <body name="pan & tilt" pos="0 0 0.03"><freejoint/>{LOOK}
+        <geom name="old" type="box" size="0.2 0.05 0.02" group="3" {attributes}/>
+      </body></worldbody>{tail}</mujoco>""")
+    report = hullsmith("robot", tmp_path / "in.xml", "-o", "out/out.xml")
+    (old, before), (new, after) = settled(tmp_path / "in.xml"), settled(tmp_path / "out/out.xml")
+    assert (report["hulls"] == 0) == is_kept
+    assert after.qpos == pytest.approx(before.qpos, abs=0.002)
+    assert after.sensordata == pytest.approx(before.sensordata, abs=0.002)
+    assert new.body_mass == pytest.approx(old.body_mass) and new.npair >= old.npair
+    assert new.geom("old").contype == old.geom("old").contype
+
+
+def test_planners_get_spheres_that_cover_each_link(hullsmith, tmp_path):
+    for name in ("arm.yml", "arm.xrdf"):
+        report = hullsmith("robot", URDF, "-o", name, "--budget", 60, "--rest", "lift=0.5")
+    curobo = yaml.safe_load((tmp_path / "arm.yml").read_text())["robot_cfg"]["kinematics"]
+    xrdf = yaml.safe_load((tmp_path / "arm.xrdf").read_text())
+    assert curobo["collision_spheres"] == xrdf["geometry"]["spheres"]["spheres"]
+    assert sum(map(len, curobo["collision_spheres"].values())) == report["hulls"] <= 60
+    assert (tmp_path / curobo["urdf_path"]).samefile(URDF) and "turret" in xrdf["self_collision"]["ignore"]["base"]
+    assert xrdf["default_joint_positions"] == {"pan": 0, "lift": 0.5, "wrist": 0, "grip": 0}
+    lines = (ARM / "meshes/boom.obj").read_text().splitlines()
+    corners = np.array([line.split()[1:] for line in lines if line.startswith("v ")], float)
+    gaps = [
+        np.linalg.norm(corners - own["center"], axis=1) - own["radius"] for own in curobo["collision_spheres"]["boom"]
+    ]
+    assert np.min(gaps, axis=0).max() < 1e-6
+
+
+def test_a_scaled_object_is_weighed_and_keeps_its_texture(hullsmith, tmp_path, textured):
+    link = f'<link name="a"><visual><geometry><mesh filename="{textured.name}"/></geometry></visual></link>'
+    (tmp_path / "in.urdf").write_text(f'<robot name="r">{link}</robot>')
+    options = ["--scale", 0.5, "--density", 600]
+    hullsmith("robot", tmp_path / "in.urdf", "-o", "out/r.xml", "--free-joint", *options)
+    hullsmith("robot", tmp_path / "in.urdf", "-o", "out/r.urdf", *options)
+    model = mujoco.MjModel.from_xml_path(str(tmp_path / "out/r.xml"))
+    assert model.body("a").mass[0] == pytest.approx(600 * 0.5**3 / 6) and (model.ntex, model.nmat) == (1, 2)
+    theirs = pinocchio.buildModelFromUrdf(str(tmp_path / "out/r.urdf"), pinocchio.JointModelFreeFlyer())
+    assert theirs.inertias[1].mass == pytest.approx(12.5) and theirs.inertias[1].lever == pytest.approx([0.125] * 3)

@@ -29,6 +29,8 @@ mod formats;
 mod gltf;
 mod hulls;
 #[cfg(feature = "cli")]
+mod linkages;
+#[cfg(feature = "cli")]
 mod looks;
 mod mass;
 #[cfg(feature = "cli")]

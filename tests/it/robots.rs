@@ -64,7 +64,7 @@ fn each_link_is_covered_within_its_own_tolerance() {
 }
 
 #[test]
-fn links_that_touch_are_excluded_and_those_that_only_seem_to_are_parted() {
+fn adjacent_links_are_excluded_and_those_that_only_seem_to_touch_are_parted() {
     let reason = |robot: &Robot, links: [&str; 2]| {
         robot
             .report()
@@ -77,24 +77,15 @@ fn links_that_touch_are_excluded_and_those_that_only_seem_to_are_parted() {
     let (robot, fingers) =
         (fit(RobotParams::default().fit(Params::default().loose(true))), ["finger_left", "finger_right"]);
     assert_eq!(reason(&robot, ["base", "turret"]), Some(Reason::Adjacent));
-    assert_eq!(reason(&robot, ["base", "boom"]), Some(Reason::Touching));
+    // The boom lies on the base only at rest.
+    assert_eq!(reason(&robot, ["base", "boom"]), None);
     assert_eq!(reason(&robot, fingers), None);
     let refined = robot.report().links.iter().filter(|link| link.refined).map(|link| &link.name);
     assert_eq!(refined.collect::<Vec<_>>(), fingers);
 
     let blunt = fit(RobotParams::default().link("finger*", Params::default().max_hulls(1)));
-    assert_eq!((reason(&blunt, fingers), blunt.report().warnings.len()), (Some(Reason::Inseparable), 1));
-}
-
-#[test]
-fn a_link_within_another_is_excluded_and_costs_no_hulls() {
-    let pebble =
-        r#"<link name="tool"><collision><geometry><sphere radius="0.005"/></geometry></collision></link>"#;
-    let text = arm_text().replace(r#"<link name="tool"/>"#, pebble).replace("0 0 0.07", "0.08 0 -0.25");
-    let robot = Robot::fit(package(&text).path().join("arm/urdf/arm.urdf"), &RobotParams::default()).unwrap();
-    let enclosed = robot.report().excluded.iter().filter(|exclusion| exclusion.reason == Reason::Enclosed);
-    assert_eq!(enclosed.map(|exclusion| &exclusion.links).collect::<Vec<_>>(), [&["base", "tool"]]);
-    assert!(!robot.report().links[0].refined);
+    assert_eq!(reason(&blunt, fingers), None);
+    assert!(blunt.report().false_contacts > 0 && robot.report().false_contacts == 0);
 }
 
 #[test]
@@ -135,7 +126,7 @@ fn only_the_colliders_and_the_paths_change() {
     assert_eq!(rest(&written), rest(&text));
     assert_eq!(fs::read_to_string(folder.path().join("arm/urdf/arm.urdf")).unwrap(), text);
     let srdf = fs::read_to_string(folder.path().join("out/deep/arm.srdf")).unwrap();
-    assert!(srdf.contains(r#"link1="base" link2="boom" reason="Default""#));
+    assert!(srdf.contains(r#"link1="base" link2="turret" reason="Adjacent""#));
 
     let hulls = Hull::load_all(folder.path().join("out/deep/arm_meshes/boom_hull_0.obj")).unwrap();
     assert_eq!(hulls.len(), 1);
@@ -175,6 +166,35 @@ fn a_link_takes_the_general_settings_and_then_its_own() {
 }
 
 #[test]
+fn a_link_may_keep_its_colliders_or_have_a_source_of_its_own() {
+    let folder = package(&arm_text());
+    let mut command = hullsmith(folder.path(), "robot arm/urdf/arm.urdf -o out.urdf --json --link base=keep");
+    let report = command.args(["--link", "turret=--from collision --max-hulls 2"]).output().unwrap().stdout;
+    let report: Value = serde_json::from_slice(&report).unwrap();
+    let sources = ["base", "turret", "boom"].map(|name| link(&report, name)["source"].clone());
+    assert_eq!(
+        (sources, &link(&report, "turret")["hulls"]),
+        (["kept", "collision", "visual"].map(Value::from), &2.into())
+    );
+    assert!(
+        fs::read_to_string(folder.path().join("out.urdf")).unwrap().contains("<cylinder radius=\"0.06\"")
+    );
+}
+
+#[test]
+fn a_larger_budget_is_kept_and_lowers_the_largest_error() {
+    let errors = [6, 9, 14, 24].map(|budget| {
+        let robot = fit(RobotParams::default().budget(budget).samples(0));
+        // The palm keeps its box.
+        assert!(robot.report().hulls < budget);
+        robot.report().links.iter().map(|link| link.error).fold(0.0, f64::max)
+    });
+    assert!(errors.is_sorted_by(|a, b| a >= b) && errors[3] < 0.2 * errors[0], "{errors:?}");
+    let refusal = Robot::fit(format!("{ARM}/urdf/arm.urdf"), &RobotParams::default().budget(5)).unwrap_err();
+    assert!(refusal.to_string().contains("at least 6"), "{refusal}");
+}
+
+#[test]
 fn a_package_is_found_by_the_flag_or_by_ros() {
     let folder = package("");
     let folder = folder.path();
@@ -201,6 +221,44 @@ fn a_package_is_found_by_the_flag_or_by_ros() {
         written.contains("package://arm/meshes/base.stl")
             && written.contains("package://far/b_meshes/base_hull_0.obj")
     );
+}
+
+#[test]
+fn a_sloppy_file_gives_the_same_hulls_as_a_clean_one() {
+    let hulls = |text: &str| {
+        let folder = package(text);
+        let boom = folder.path().join("arm/meshes/boom.obj");
+        fs::write(&boom, fs::read_to_string(&boom).unwrap() + "f 1 2\n").unwrap();
+        let robot = Robot::fit(folder.path().join("arm/urdf/arm.urdf"), &RobotParams::default()).unwrap();
+        ["base", "boom"].map(|link| robot.hulls(link).unwrap().to_vec())
+    };
+    let clean = fit(RobotParams::default());
+    for (from, to) in [
+        ("0.15 0 0.0425", "0.15, 0, 0.0425"),
+        ("0.15 0 0.0425", "0.15,0,0.0425"),
+        ("0.15 0 0.0425", "0.15 0 0.0425} 0"),
+        ("0.001 0.001 0.001", "0.001 0.001 0.001 1"),
+        ("../meshes/boom.obj", "..\\meshes\\boom.obj"),
+        ("../meshes/boom.obj", "package:///meshes/boom.obj"),
+        ("lower=\"-1.5\" upper=\"1.5\"", "lower=\"-inf\" upper=\"inf\""),
+        ("name=\"arm\"", "name=\"arm & hand\""),
+    ] {
+        let found = hulls(&arm_text().replace(from, to));
+        assert!(
+            arm_text().contains(from) && found == ["base", "boom"].map(|link| clean.hulls(link).unwrap()),
+            "{to}"
+        );
+    }
+}
+
+#[test]
+fn a_link_whose_collisions_gazebo_numbers_for_a_sensor_keeps_them() {
+    let contact = "<contact><collision>turret_fixed_joint_lump__foot_collision_1</collision></contact>";
+    let sensor =
+        format!(r#"<gazebo reference="foot"><sensor type="contact">{contact}</sensor></gazebo></robot>"#);
+    let folder = package(&arm_text().replace("</robot>", &sensor));
+    let report = json_rows(folder.path(), "robot arm/urdf/arm.urdf").remove(0);
+    assert_eq!(["base", "turret"].map(|name| &link(&report, name)["source"]), ["visual", "kept"]);
 }
 
 #[test]

@@ -44,6 +44,10 @@ fn version_3_opens() {
     let parts: Decomposition =
         serde_json::from_str(include_str!("../fixtures/decomposition-v3.json")).unwrap();
     assert_eq!((parts.hulls().len(), parts.warnings()), (1, vec![hullsmith::Warning::ContactLost]));
+
+    let params: Params = serde_json::from_str(include_str!("../fixtures/params-v3.json")).unwrap();
+    let [tolerance, margin] = ["2%,5mm", "0.1%,0.5"].map(|text| text.parse().unwrap());
+    assert_eq!(params, Params::default().tolerance(tolerance).margin(margin));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::{Error, Result};
 
 /// A distance, in the mesh's units, in proportion to the mesh, or in real units.
 ///
-/// It parses from `0.005`, `2%` or `0.1mm`.
+/// It parses from `0.005`, `2%` or `0.1mm`, and from `2%,5mm` as the finer of the two.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
@@ -20,6 +20,10 @@ pub enum Length {
     Relative(f64),
     /// In metres. The mesh's [`units`](crate::Params#structfield.units) must be known.
     Meters(f64),
+    /// The finer of a share of the diagonal and a length in the mesh's units.
+    RelativeOrAbsolute(f64, f64),
+    /// The finer of a share of the diagonal and a length in metres.
+    RelativeOrMeters(f64, f64),
 }
 
 impl Length {
@@ -28,6 +32,10 @@ impl Length {
         match self {
             Self::Absolute(length) | Self::Meters(length) => length,
             Self::Relative(share) => share * diagonal,
+            Self::RelativeOrAbsolute(share, length) | Self::RelativeOrMeters(share, length) => {
+                // Unlike `min`, this lets no bad number pass for the other.
+                if length < share * diagonal || length.is_nan() { length } else { share * diagonal }
+            }
         }
     }
 
@@ -35,7 +43,10 @@ impl Length {
     pub(crate) fn in_units(self, units: Option<Unit>) -> Result<Self> {
         match (self, units) {
             (Self::Meters(meters), Some(unit)) => Ok(Self::Absolute(meters / unit.meters())),
-            (Self::Meters(_), None) => Err(Error::argument(
+            (Self::RelativeOrMeters(share, meters), Some(unit)) => {
+                Ok(Self::RelativeOrAbsolute(share, meters / unit.meters()))
+            }
+            (Self::Meters(_) | Self::RelativeOrMeters(..), None) => Err(Error::argument(
                 "units",
                 format!("the mesh's units must be stated, for a length such as {self}"),
             )),
@@ -45,8 +56,8 @@ impl Length {
 
     pub(crate) fn share_of(self, diagonal: f64) -> f64 {
         match self {
-            Self::Absolute(length) | Self::Meters(length) => length / diagonal,
             Self::Relative(share) => share,
+            _ => self.resolve(diagonal) / diagonal,
         }
     }
 
@@ -63,6 +74,22 @@ impl FromStr for Length {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        if let Some((one, other)) = text.split_once(',') {
+            return match [one.parse(), other.parse()] {
+                [Ok(Self::Relative(share)), Ok(Self::Meters(meters))]
+                | [Ok(Self::Meters(meters)), Ok(Self::Relative(share))] => {
+                    Ok(Self::RelativeOrMeters(share, meters))
+                }
+                // A comma between two digits may be a decimal one, as in `0,5%`.
+                [Ok(Self::Relative(share)), Ok(Self::Absolute(length))] => {
+                    Ok(Self::RelativeOrAbsolute(share, length))
+                }
+                _ => Err(Error::argument(
+                    "distance",
+                    format!("`{text}` is not like 2%, 0.005, 0.1mm or 2%,5mm"),
+                )),
+            };
+        }
         let (trimmed, number) = (text.trim(), |text: &str| text.trim().parse::<f64>());
         let parsed = if let Some(percent) = trimmed.strip_suffix('%') {
             number(percent).map(|percent| Self::Relative(percent / 100.0))
@@ -81,6 +108,12 @@ impl fmt::Display for Length {
             Self::Absolute(length) => write!(formatter, "{length}"),
             Self::Meters(meters) => write!(formatter, "{meters}m"),
             Self::Relative(share) => write!(formatter, "{}%", share * 100.0),
+            Self::RelativeOrAbsolute(share, length) => {
+                write!(formatter, "{},{length}", Self::Relative(*share))
+            }
+            Self::RelativeOrMeters(share, meters) => {
+                write!(formatter, "{},{meters}m", Self::Relative(*share))
+            }
         }
     }
 }

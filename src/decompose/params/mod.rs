@@ -41,7 +41,7 @@ settings! {
     #[cfg_attr(feature = "serde", derive(serde::Serialize))]
     #[non_exhaustive]
     pub struct Params {
-        version: Version<2> = Version => hidden,
+        version: Version<3> = Version => hidden,
         /// How far any point of a hull may be from the solid. Zero asks for an exact partition.
         pub tolerance: Length = Length::Relative(0.02),
         /// Whether the hulls stand for a solid, or for a surface such as terrain, a room or a shell.
@@ -98,7 +98,7 @@ settings! {
 super::stored::deserialize! {
     Params,
     blank: Params::default(),
-    version: 2,
+    version: 3,
     since 1: [
         tolerance, method, thickness, max_hulls, max_vertices, max_polygons, max_face_vertices, keep_cavities,
         effort, disjoint, margin, regions, alpha, beta, resolution, memory_limit
@@ -242,13 +242,11 @@ impl Params {
         }
     }
 
-    /// The same settings for a whole mesh, with its relative lengths taken as shares of `diagonal`.
+    /// The same settings for a whole mesh in metres, with its relative lengths taken as shares of `diagonal`.
     #[cfg(feature = "robots")]
     pub(crate) fn relative_to(&self, diagonal: f64) -> Self {
         let mut params = self.clone();
-        for length in params.lengths().filter(|length| matches!(length, Length::Relative(_))) {
-            *length = Length::Absolute(length.resolve(diagonal));
-        }
+        params.lengths().for_each(|length| *length = Length::Absolute(length.resolve(diagonal)));
         params
     }
 

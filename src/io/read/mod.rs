@@ -6,6 +6,7 @@ mod collada;
 mod fbx;
 mod gltf;
 mod looks;
+mod msh;
 mod mtl;
 mod named;
 mod obj;
@@ -140,7 +141,8 @@ impl Import {
 }
 
 fn parse(bytes: &[u8], path: &Path, companions: Companions) -> Result<Builder, Fault> {
-    if !is_mesh(path) {
+    // Other programs have formats of that extension too, so a folder's run passes it over.
+    if !is_mesh(path) && extension(path) != "msh" {
         return Err(Fault::new(format!("the extension must be one of {}", MESH_EXTENSIONS.join(", "))));
     }
     if bytes.starts_with(b"version https://git-lfs") {
@@ -151,6 +153,7 @@ fn parse(bytes: &[u8], path: &Path, companions: Companions) -> Result<Builder, F
         "off" => off::read(bytes),
         "stl" => stl::read(bytes),
         "ply" => ply::read(bytes),
+        "msh" => msh::read(bytes),
         "dae" => collada::read(bytes),
         #[cfg(feature = "fbx")]
         "fbx" => fbx::read(bytes),

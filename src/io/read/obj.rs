@@ -55,7 +55,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Builder, Fault> {
             "v" => document.read_vertex(words, line)?,
             "vt" => document.uvs.push([lenient(), 1.0 - lenient()]),
             "vn" => document.normals.push([lenient(), lenient(), lenient()]),
-            "f" | "fo" => document.read_face(words, line)?,
+            "f" | "fo" => document.read_face(words, line, text.ends_with('\n'))?,
             "o" => document.statements.push(Statement::Object(rest())),
             "g" => document.statements.push(Statement::Group(rest())),
             "usemtl" => document.statements.push(Statement::Material(rest())),
@@ -116,7 +116,13 @@ impl Document {
         colors
     }
 
-    fn read_face<'a>(&mut self, words: impl Iterator<Item = &'a str>, line: usize) -> Result<(), Fault> {
+    /// Old exporters write loose edges as faces. Unless the file `is_whole`, one may be a face that was cut short.
+    fn read_face<'a>(
+        &mut self,
+        words: impl Iterator<Item = &'a str>,
+        line: usize,
+        is_whole: bool,
+    ) -> Result<(), Fault> {
         let first = self.corners.len();
         for word in words {
             let mut parts = word.split('/');
@@ -128,10 +134,11 @@ impl Document {
                 index(parts.next(), self.normals.len()),
             ));
         }
-        if self.corners.len() < first + 3 {
-            return Err(Fault::at(line, "a face needs at least three corners"));
+        match self.corners.len() - first {
+            3.. => self.statements.push(Statement::Face { corners: first..self.corners.len(), line }),
+            2 if is_whole => self.corners.truncate(first),
+            _ => return Err(Fault::at(line, "a face needs at least three corners")),
         }
-        self.statements.push(Statement::Face { corners: first..self.corners.len(), line });
         Ok(())
     }
 

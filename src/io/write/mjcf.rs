@@ -30,7 +30,7 @@ pub(super) const FORMAT: Format = Format {
     write,
 };
 
-const MATERIALS: MaterialSupport = MaterialSupport::Looks {
+pub(super) const MATERIALS: MaterialSupport = MaterialSupport::Looks {
     maps: &[Role::Color],
     images: &[ImageKind::Png],
     wraps: &[Wrap::Repeat],
@@ -84,7 +84,7 @@ fn write(scene: &Scene, out: &mut dyn Write, sidecars: &mut Sidecars) -> io::Res
 }
 
 /// The `<material>` of a look, after its `<texture>` if it has one.
-fn material(model: &str, look: &Look, sidecars: &mut Sidecars) -> Vec<Tag> {
+pub(super) fn material(model: &str, look: &Look, sidecars: &mut Sidecars) -> Vec<Tag> {
     let name = in_model(model, &look.name);
     let texture = look.map(Role::Color).map(|map| {
         let folder = sidecars.folder(Folder::Meshes);
@@ -127,7 +127,7 @@ pub(crate) fn collider(
 }
 
 /// A mesh to look at, with `origin` at zero. As a shell, it may be open or flat.
-pub(crate) fn visual_asset(name: &str, mesh: &Mesh, origin: &Vec3) -> Tag {
+pub(super) fn visual_asset(name: &str, mesh: &Mesh, origin: &Vec3) -> Tag {
     // MuJoCo asks for four vertices, used or not.
     let count = mesh.positions().len().max(4);
     let mut positions = mesh.positions().to_vec();

@@ -1,5 +1,7 @@
 //! Writing hulls and pieces for engines and simulators. The extension picks the format.
 
+#[cfg(feature = "robots")]
+pub(crate) mod dressed;
 mod format;
 mod glb;
 mod image;

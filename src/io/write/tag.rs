@@ -4,7 +4,7 @@ use std::fmt::{self, Debug, Display};
 use std::io::{self, Write};
 
 use quick_xml::Writer;
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::events::{BytesStart, BytesText, Event};
 
 #[derive(Clone)]
 #[must_use]
@@ -12,11 +12,18 @@ pub(crate) struct Tag {
     start: BytesStart<'static>,
     /// `None` if it is written as one tag.
     children: Option<Vec<Tag>>,
+    /// XML that was read, and is written in the element's place.
+    verbatim: Option<String>,
 }
 
 impl Tag {
     pub fn new(name: &'static str) -> Self {
-        Self { start: BytesStart::new(name), children: None }
+        Self { start: BytesStart::new(name), children: None, verbatim: None }
+    }
+
+    #[cfg(feature = "robots")]
+    pub fn verbatim(xml: &str) -> Self {
+        Self { verbatim: Some(xml.into()), ..Self::new("") }
     }
 
     pub fn named(tag: &'static str, name: &str) -> Self {
@@ -55,6 +62,9 @@ impl Tag {
     }
 
     fn events<W: Write>(&self, writer: &mut Writer<W>) -> io::Result<()> {
+        if let Some(xml) = &self.verbatim {
+            return writer.write_event(Event::Text(BytesText::from_escaped(&**xml)));
+        }
         let Some(children) = &self.children else {
             return writer.write_event(Event::Empty(self.start.borrow()));
         };

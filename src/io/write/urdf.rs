@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::format::{ContentKind, Format, Holds};
+use super::inertial::Inertial;
 use super::look::Role;
 use super::scene::{Collider, Scene, in_model};
 use super::tag::Tag;
@@ -31,13 +32,7 @@ pub(super) const FORMAT: Format = Format {
 
 fn write(scene: &Scene, out: &mut dyn Write, sidecars: &mut Sidecars) -> io::Result<()> {
     let (model, body) = (&scene.name, &scene.bodies[0]);
-    let inertial = scene.inertial(body)?;
-    let entries = inertial.entries().map(|entry| format!("{entry:?}"));
-    let mut elements = vec![Tag::new("inertial").holding([
-        origin(&inertial.center, [0.0; 3]),
-        Tag::new("mass").numbers("value", [inertial.mass]),
-        Tag::new("inertia").with_all(["ixx", "iyy", "izz", "ixy", "ixz", "iyz"].into_iter().zip(entries)),
-    ])];
+    let mut elements = vec![inertial(&scene.inertial(body)?)];
     let prefix = package::uri_prefix(&scene.path, scene.export.package.as_deref());
     let folder = sidecars.folder(Folder::Meshes);
     let library = mtl::Library::add(scene, sidecars, &format!("{folder}/"), "materials");
@@ -52,10 +47,12 @@ fn write(scene: &Scene, out: &mut dyn Write, sidecars: &mut Sidecars) -> io::Res
             Tag::named("material", &in_model(model, &look.name))
                 .holding([Tag::new("color").numbers("rgba", look.color)])
         });
-        elements.push(of_mesh("visual", &in_model(model, name), &centre, &file).holding(material));
+        elements
+            .push(of_mesh(Tag::named("visual", &in_model(model, name)), &centre, &file).holding(material));
     }
     for Collider { name, hull, primitive } in &body.colliders {
-        elements.extend(collisions(&in_model(model, name), name, (hull, *primitive), &prefix, sidecars)?);
+        let start = |ending: &str| Tag::named("collision", &(in_model(model, name) + ending));
+        elements.extend(collisions(&start, name, (hull, *primitive), &prefix, sidecars)?);
     }
     // Simulators take a link of this name for the world itself.
     let link = Tag::named("link", if model == "world" { "world_link" } else { model });
@@ -63,37 +60,46 @@ fn write(scene: &Scene, out: &mut dyn Write, sidecars: &mut Sidecars) -> io::Res
     Tag::named("robot", model).holding([link.holding(elements)]).write(out)
 }
 
-/// The `<collision>` elements of a part. A hull goes in the sidecar `<file>.obj`, whose path gets the `prefix`.
+pub(crate) fn inertial(inertial: &Inertial) -> Tag {
+    let entries = inertial.entries().map(|entry| format!("{entry:?}"));
+    Tag::new("inertial").holding([
+        origin(&inertial.center, [0.0; 3]),
+        Tag::new("mass").numbers("value", [inertial.mass]),
+        Tag::new("inertia").with_all(["ixx", "iyy", "izz", "ixy", "ixz", "iyz"].into_iter().zip(entries)),
+    ])
+}
+
+/// The `<collision>` elements of a part, each as `start` makes it with an ending for its name. A hull goes in the
+/// sidecar `<file>.obj`, whose path gets the `prefix`.
 pub(crate) fn collisions(
-    name: &str,
+    start: &dyn Fn(&str) -> Tag,
     file: &str,
     (hull, primitive): (&Hull, Option<Primitive>),
     prefix: &str,
     sidecars: &mut Sidecars,
 ) -> io::Result<Vec<Tag>> {
     if let Some(shape) = primitive {
-        return Ok(of_primitive(name, &shape));
+        return Ok(of_primitive(start, &shape));
     }
     let (folder, centre) = (sidecars.folder(Folder::Meshes), Bounds::of(&hull.points()).origin_for_f32());
     let path = sidecars.add(format!("{folder}/{file}.obj"), obj::hull_file(file, hull, &centre)?);
-    Ok(vec![of_mesh("collision", name, &centre, &format!("{prefix}{path}"))])
+    Ok(vec![of_mesh(start(""), &centre, &format!("{prefix}{path}"))])
 }
 
 fn origin(position: &Vec3, angles: [f64; 3]) -> Tag {
     Tag::new("origin").numbers("xyz", position).numbers("rpy", angles)
 }
 
-fn of_mesh(tag: &'static str, name: &str, centre: &Vec3, file: &str) -> Tag {
+fn of_mesh(element: Tag, centre: &Vec3, file: &str) -> Tag {
     let geometry = Tag::new("geometry").holding([Tag::new("mesh").with("filename", file)]);
-    Tag::named(tag, name).holding([origin(centre, [0.0; 3]), geometry])
+    element.holding([origin(centre, [0.0; 3]), geometry])
 }
 
-fn of_primitive(name: &str, shape: &Primitive) -> Vec<Tag> {
+fn of_primitive(start: &dyn Fn(&str) -> Tag, shape: &Primitive) -> Vec<Tag> {
     let (radius, length) = (shape.radius(), 2.0 * shape.half_length());
     let element = |suffix: &str, along: f64, geometry: Tag| {
         let origin = origin(&shape.placed(&(Vec3::z() * (along * length))), roll_pitch_yaw(&shape.axes));
-        Tag::named("collision", &format!("{name}{suffix}"))
-            .holding([origin, Tag::new("geometry").holding([geometry])])
+        start(suffix).holding([origin, Tag::new("geometry").holding([geometry])])
     };
     let sphere = Tag::new("sphere").numbers("radius", [radius]);
     let cylinder = Tag::new("cylinder").numbers("radius", [radius]).numbers("length", [length]);

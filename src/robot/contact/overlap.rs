@@ -1,7 +1,7 @@
 //! Where two convex hulls overlap.
 
 use crate::Hull;
-use crate::geometry::{Bounds, HalfSpace, Vec3};
+use crate::geometry::{Bounds, HalfSpace, Vec3, argmax, separation};
 use crate::robot::model::Pose;
 
 pub(super) struct Convex {
@@ -46,24 +46,37 @@ impl Convex {
         }
     }
 
-    /// The corners of what this shares with `other`, which `pose` takes into this one's frame. Each lies
-    /// on an edge of one of the two.
+    /// Whether this overlaps `other`, which `pose` takes into this one's frame.
+    pub fn meets(&self, other: &Self, pose: &Pose) -> bool {
+        let farthest = |points: &[Vec3], way: Vec3| *argmax(points, |point| way.dot(point)).unwrap_or(&way);
+        // They are apart if the differences of their points keep away from zero.
+        let support = |way: &Vec3| {
+            farthest(&self.points, *way)
+                - at(pose, &farthest(&other.points, pose.inverse_transform_vector(&-way)))
+        };
+        let middle = self.ball.centre - at(pose, &other.ball.centre);
+        self.ball.meets(&other.ball, pose)
+            && separation(support, &middle, &[Vec3::zeros(); 3].into(), 0.0).is_none()
+    }
+
+    /// How far the two would have to move to be apart, along a face of one.
+    pub fn depth(&self, other: &Self, pose: &Pose) -> f64 {
+        let depth = |own: &Self, guest: &Self, pose: &Pose| {
+            let points: Vec<Vec3> = guest.points.iter().map(|point| at(pose, point)).collect();
+            let behind =
+                |plane: &HalfSpace| points.iter().map(|point| -plane.height(point)).fold(f64::MIN, f64::max);
+            own.planes.iter().map(behind).fold(f64::MAX, f64::min)
+        };
+        depth(self, other, pose).min(depth(other, self, &pose.inverse()))
+    }
+
+    /// The corners of what they share. Each lies on an edge of one of the two.
     pub fn overlap(&self, other: &Self, pose: &Pose) -> Vec<Vec3> {
-        if !self.ball.meets(&other.ball, pose) {
-            return Vec::new();
-        }
         let back = pose.inverse();
         let theirs: Vec<Vec3> = other.points.iter().map(|point| at(pose, point)).collect();
         let ours: Vec<Vec3> = self.points.iter().map(|point| at(&back, point)).collect();
-        if self.excludes(&theirs) || other.excludes(&ours) {
-            return Vec::new();
-        }
         let within_other = other.clipped(&ours, &self.edges).map(|point| at(pose, &point));
         self.clipped(&theirs, &other.edges).chain(within_other).collect()
-    }
-
-    fn excludes(&self, points: &[Vec3]) -> bool {
-        self.planes.iter().any(|plane| points.iter().all(|point| plane.height(point) > 0.0))
     }
 
     /// Clips each edge to this hull, and gives the ends of what is left.
@@ -102,7 +115,8 @@ mod tests {
         let shared = Bounds::of(&along_x.overlap(&along_y, &Pose::translation(0.0, 0.0, 1.5)));
         assert!((shared.min - Vec3::new(-1.0, -1.0, 0.5)).norm() < 1e-12);
         assert!((shared.max - Vec3::new(1.0, 1.0, 1.0)).norm() < 1e-12);
-        assert!(along_x.overlap(&along_y, &Pose::translation(0.0, 0.0, 2.01)).is_empty());
+        let lifted = |height| along_x.meets(&along_y, &Pose::translation(0.3, 0.2, height));
+        assert_eq!([1.99, 2.01].map(lifted), [true, false]);
         assert!(!along_x.overlap(&bar([0.1; 3]), &Pose::identity()).is_empty());
     }
 }

@@ -14,14 +14,16 @@ use crate::robot::urdf::origin;
 const TOKEN_MASS: f64 = 1e-3;
 const TOKEN_MOMENT: f64 = 1e-6;
 
-/// The `<inertial>` of each of the `links`, from their `sources` in the URDF.
+/// The `<inertial>` of each of the `links`, from their `sources` in the URDF, or else as `given`.
 pub(super) fn elements(
     links: &[Link],
     sources: &[&Element],
+    given: &[Option<Inertial>],
     root_moves: bool,
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<Option<Tag>>, Fault> {
-    let mut inertials: Vec<_> = sources.iter().map(|link| read(link)).collect::<Result<_, _>>()?;
+    let own = sources.iter().zip(given).map(|(link, given)| Ok(read(link)?.or(*given)));
+    let mut inertials: Vec<_> = own.collect::<Result<_, Fault>>()?;
     // A link may get its mass from those that are fixed to it.
     let mut has_mass: Vec<bool> = inertials.iter().map(Option::is_some).collect();
     for (index, link) in links.iter().enumerate().rev() {
@@ -32,7 +34,11 @@ pub(super) fn elements(
     for (index, link) in links.iter().enumerate() {
         let moves = if index == 0 { root_moves } else { !link.joints.is_empty() };
         if moves && !has_mass[index] {
-            warnings.push(link.warning("it moves but has no mass, so it was given a gram"));
+            warnings.push(
+                link.warning(
+                    "it moves but has no mass, so it was given a gram; `--density` weighs its shape",
+                ),
+            );
             inertials[index] = Some(Inertial {
                 mass: TOKEN_MASS,
                 center: Vec3::zeros(),

@@ -6,9 +6,15 @@ use crate::io::write::tag::{Tag, spaced};
 use crate::io::xml::Element;
 use crate::robot::model::{Joint, Link, Motion};
 
+/// The end of a range that stands for none. MuJoCo takes larger numbers for mistakes.
+const BOUNDLESS: f64 = 1e9;
+
 /// The joints of a `link`, from their `source` in the URDF.
 pub(super) fn elements(link: &Link, source: &Element, is_at_top: bool) -> Result<Vec<Tag>, Fault> {
-    let positive = |tag, name| source.child_number(tag, name).map(|found| found.filter(|&value| value > 0.0));
+    let positive = |tag, name| {
+        let found = source.child(tag).map_or(Ok(None), |own| own.limits(name))?;
+        Ok::<_, Fault>(found.map(|[value]| value).filter(|&value| value > 0.0 && value.is_finite()))
+    };
     let mut dynamics = Vec::new();
     for (ours, theirs) in [("damping", "damping"), ("frictionloss", "friction")] {
         dynamics.extend(positive("dynamics", theirs)?.map(|value| (ours, spaced([value]))));
@@ -33,7 +39,10 @@ pub(super) fn elements(link: &Link, source: &Element, is_at_top: bool) -> Result
         };
         let mut joint = Tag::named("joint", name).with("type", kind).with_all(dynamics.clone());
         if kind != "ball" {
-            let limits = range.map(|range| ("range", spaced(range))).into_iter().chain(effort.clone());
+            let limits = range
+                .map(|range| ("range", spaced(range.map(|end| end.clamp(-BOUNDLESS, BOUNDLESS)))))
+                .into_iter()
+                .chain(effort.clone());
             joint = joint.numbers("axis", axis.iter()).with_all(limits);
         }
         tags.push(joint);

@@ -1,5 +1,7 @@
 //! Default classes, and the attributes that an element gets from them.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use crate::io::xml::Element;
@@ -7,29 +9,25 @@ use crate::io::{Fault, quoted};
 
 pub(super) const MAIN: &str = "main";
 
-struct Class<'a> {
-    parent: Option<&'a str>,
-    /// The main class may be written in several places.
-    sections: Vec<&'a Element>,
-}
-
-pub(super) struct Classes<'a>(FxHashMap<&'a str, Class<'a>>);
+/// For each class, the sections that say what it holds, the latest first. A class starts as a copy of its parent,
+/// so what a later section adds to the main class does not reach it.
+pub(super) struct Classes<'a>(FxHashMap<&'a str, Vec<&'a Element>>);
 
 /// An element, and then each default that stands behind it.
 pub(super) struct Layers<'a>(Vec<&'a Element>);
 
 impl<'a> Classes<'a> {
     pub fn read(top: &'a Element) -> Result<Self, Fault> {
-        let mut classes = FxHashMap::default();
-        classes.insert(MAIN, Class { parent: None, sections: top.all("default").collect() });
-        let mut waiting: Vec<_> = top.all("default").map(|section| (MAIN, section)).collect();
-        while let Some((parent, outer)) = waiting.pop() {
-            for section in outer.all("default") {
-                let name = section.require("class")?;
-                if classes.insert(name, Class { parent: Some(parent), sections: vec![section] }).is_some() {
+        let (mut classes, main) = (FxHashMap::default(), top.all("default").rev().collect::<Vec<_>>());
+        let mut waiting: Vec<Vec<_>> = (0..main.len()).map(|later| main[later..].to_vec()).collect();
+        classes.insert(MAIN, main);
+        while let Some(outer) = waiting.pop() {
+            for section in outer[0].all("default") {
+                let (name, own) = (section.require("class")?, [&[section], &outer[..]].concat());
+                if classes.insert(name, own.clone()).is_some() {
                     return Err(section.fault(format!("repeats the class {}", quoted(name))));
                 }
-                waiting.push((name, section));
+                waiting.push(own);
             }
         }
         Ok(Self(classes))
@@ -37,16 +35,18 @@ impl<'a> Classes<'a> {
 
     /// `inherited` is the class that holds if the element names none.
     pub fn layers(&self, element: &'a Element, inherited: &'a str) -> Result<Layers<'a>, Fault> {
-        let (mut layers, mut next) = (vec![element], Some(element.get("class").unwrap_or(inherited)));
-        while let Some(name) = next {
-            let class = self
-                .0
-                .get(name)
-                .ok_or_else(|| element.fault(format!("has the unknown class {}", quoted(name))))?;
-            layers.extend(class.sections.iter().rev().filter_map(|section| section.child(&element.name)));
-            next = class.parent;
-        }
-        Ok(Layers(layers))
+        let name = element.get("class").unwrap_or(inherited);
+        let sections = self
+            .0
+            .get(name)
+            .ok_or_else(|| element.fault(format!("has the unknown class {}", quoted(name))))?;
+        let defaults = sections.iter().flat_map(|section| section.all(&element.name).rev());
+        Ok(Layers([element].into_iter().chain(defaults).collect()))
+    }
+
+    /// Whether the main class gives elements of this `kind` the attribute `name`.
+    pub fn main_sets(&self, kind: &str, name: &str) -> bool {
+        self.0[MAIN].iter().flat_map(|section| section.all(kind)).any(|own| own.get(name).is_some())
     }
 }
 
@@ -70,6 +70,11 @@ impl<'a> Layers<'a> {
 
     pub fn number(&self, name: &str) -> Result<Option<f64>, Fault> {
         self.having(&[name]).number(name)
+    }
+
+    /// The attributes that any layer gives, in the order of their names.
+    pub fn names(&self) -> BTreeSet<&'a str> {
+        self.0.iter().flat_map(|layer| &layer.attributes).map(|own| &*own.name).collect()
     }
 
     /// The words of a list, where each layer may give only the first few and leave the rest to the next.

@@ -13,14 +13,19 @@ use crate::robot::model::Pose;
 
 pub(super) const ORIENTATIONS: [&str; 5] = ["quat", "euler", "axisangle", "xyaxes", "zaxis"];
 
-/// The files of the assets in an MJCF, as far as they are found.
-pub(crate) fn asset_files(top: &Element, files: &Files) -> Vec<PathBuf> {
+/// The file of each asset in an MJCF, or else the fault that MuJoCo would refuse it for.
+pub(crate) fn asset_files(top: &Element, files: &Files) -> Vec<Result<PathBuf, Fault>> {
     let compiler = Compiler { sections: top.all("compiler").collect(), files };
     let mut found = Vec::new();
     for element in top.descendants() {
         let directory = if element.name == "texture" { "texturedir" } else { "meshdir" };
-        let names = element.attributes.iter().filter(|own| own.name.starts_with("file"));
-        found.extend(names.filter_map(|name| compiler.find(element, directory, &name.value)));
+        let names =
+            element.attributes.iter().filter(|own| own.name.starts_with("file") && !own.value.is_empty());
+        found.extend(names.map(|name| {
+            let missing =
+                || format!("names {}, which is not in {}", name.value, compiler.folder(directory).display());
+            compiler.find(element, directory, &name.value).ok_or_else(|| element.fault(missing()))
+        }));
     }
     found
 }
@@ -55,7 +60,7 @@ impl<'a> Compiler<'a> {
 
     /// The folder that `meshdir` or `texturedir` stands for.
     pub fn folder(&self, directory: &str) -> PathBuf {
-        real(&folder_of(self.files.path(0)).join(self.setting(directory).unwrap_or(".")))
+        real(&folder_of(self.files.path(0)).join(self.setting(directory).unwrap_or(".").replace('\\', "/")))
     }
 
     /// The name of an asset's file, as MuJoCo joins it to its folder.

@@ -1,16 +1,19 @@
 //! Writes an MJCF again as one file, with new colliders and with paths that hold from its new folder.
 //!
-//! The hulls weigh nothing. An old collider that gives its body mass or looks, or that something else
-//! names, stays and only stops colliding.
+//! The hulls weigh nothing, and take over the old colliders' names, contact settings and pairs. An old collider that
+//! gives its body mass, drag or looks stays, and only stops colliding.
 
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::classes::MAIN;
+use super::compiler::{ORIENTATIONS, asset_files};
 use super::geom::mesh_assets;
-use super::read::{Body, Geom, Mjcf, pairs, read};
-use crate::geometry::{Vec3, argmax, mean, triangle_distance};
-use crate::io::file::{real, real_folder, relative};
+use super::meaning::{behaviour, contact_settings};
+use super::paths::move_paths;
+use super::read::{Body, DORMANT, Geom, Mjcf, RETIRED, pairs, read};
+use crate::io::file::real;
 use crate::io::write::mjcf::{HIDDEN_GROUP, collider};
 use crate::io::write::tag::Tag;
 use crate::io::xml::Element;
@@ -18,32 +21,18 @@ use crate::io::{folder_of, plain};
 use crate::primitive::Shapes;
 use crate::robot::files::{Edits, Files};
 use crate::robot::meshes::Meshes;
-use crate::{Hull, Result, ShapeKind};
+use crate::robot::succession::Succession;
+use crate::{Result, ShapeKind};
 
-const CONTACT_SETTINGS: [&str; 11] = [
-    "contype",
-    "conaffinity",
-    "condim",
-    "priority",
-    "friction",
-    "solmix",
-    "solref",
-    "solimp",
-    "margin",
-    "gap",
-    "user",
-];
-/// The attributes by which sensors, tendons and the like name a geom.
-const REFERENCES: [&str; 5] = ["geom", "geom1", "geom2", "objname", "refname"];
-
-/// The names and values of a geom's contact settings.
-type Settings = Vec<(&'static str, String)>;
+/// What undoes each attribute of the main class that would change a hull.
+const FOR_GEOMS: [(&str, &str); 3] = [("fluidshape", "none"), ("shellinertia", "false"), ("hfield", "")];
+const FOR_MESHES: [(&str, &str); 2] = [("scale", "1 1 1"), ("maxhullvert", "-1")];
 
 struct Editor<'a> {
     top: &'a Element,
     mjcf: Mjcf<'a>,
     edits: Edits<'a>,
-    /// The names of the hulls that take the place of each named collider.
+    /// The names of the geoms that take the place of each named collider, its heir first.
     successors: FxHashMap<&'a str, Vec<String>>,
     removed: Vec<&'a Element>,
 }
@@ -54,110 +43,111 @@ pub(crate) fn with_colliders(
     files: &Files,
     shapes: &[Shapes],
     excluded: &[[usize; 2]],
-    meshes: &mut Meshes,
+    meshes: &Meshes,
     output: &Path,
 ) -> Result<String> {
+    asset_files(top, files)
+        .into_iter()
+        .try_for_each(|file| file.map(drop))
+        .map_err(|fault| files.blame(fault))?;
     let mut mjcf = read(top, files).map_err(|fault| files.blame(fault))?;
     let bodies = std::mem::take(&mut mjcf.bodies);
-    let class = mjcf.names.unique(&format!("{}_hull", plain(&mjcf.model.name)));
     let mut editor =
         Editor { top, mjcf, edits: Edits::new(files), successors: FxHashMap::default(), removed: Vec::new() };
-    let referenced = referenced(top);
     let mut assets = Vec::new();
     for (link, body) in bodies.iter().enumerate().filter(|&(link, _)| !shapes[link].hulls.is_empty()) {
-        let settings = inherited(body, shapes[link].hulls, meshes, files)?;
-        assets.extend(editor.add_hulls(link, body, shapes[link], settings, &class));
-        body.geoms
-            .iter()
-            .filter(|geom| geom.collides)
-            .for_each(|geom| editor.retire(geom, body, &referenced));
+        let old = editor.mjcf.model.links[link].collisions.clone();
+        let succession = Succession::new(&old, shapes[link].hulls, meshes);
+        assets.extend(editor.add_hulls(link, body, shapes[link], &succession));
+        for (_, geom) in body.colliders().enumerate().filter(|&(index, _)| !succession.stays(&old, index)) {
+            editor.retire(link, geom, body);
+        }
     }
     editor.replace_pairs();
     editor.remove_unused_meshes(&bodies);
-    let mut sections = editor.move_paths(files, &real(folder_of(output)));
-    if shapes.iter().any(|own| !own.hulls.is_empty()) {
-        // These undo what the main class may say of all meshes and geoms.
-        let geom = [("type", "mesh"), ("mass", "0"), ("euler", "0 0 0")];
-        let defaults = [
-            Tag::new("mesh").with("scale", "1 1 1"),
-            Tag::new("geom").with_all(geom).with("group", HIDDEN_GROUP),
-        ];
-        sections
-            .push(Tag::new("default").holding([Tag::new("default").with("class", class).holding(defaults)]));
+    let mut sections =
+        move_paths(top, &editor.mjcf.compiler, files, &real(folder_of(output)), &mut editor.edits);
+    // Programs that merge models read only the first section of a kind.
+    for (name, tags) in [("asset", assets), ("contact", editor.excludes(&bodies, excluded))] {
+        match top.all(name).find(|section| section.inner.is_some()) {
+            Some(section) => editor.edits.append(section, tags),
+            None => sections.extend(Tag::section(name, tags)),
+        }
     }
-    sections.extend(Tag::section("asset", assets));
-    sections.extend(Tag::section("contact", editor.excludes(&bodies, excluded)));
     editor.edits.append(top, sections);
     Ok(editor.edits.finish())
 }
 
-fn referenced(top: &Element) -> FxHashSet<&str> {
-    let elements = top.descendants().filter(|element| element.name != "pair");
-    elements.flat_map(|element| REFERENCES.map(|name| element.get(name))).flatten().collect()
-}
-
-/// For each hull, the contact settings of the old collider that is nearest to it.
-fn inherited(body: &Body, hulls: &[Hull], meshes: &mut Meshes, files: &Files) -> Result<Vec<Settings>> {
-    let old: Vec<&Geom> = body.geoms.iter().filter(|geom| geom.collides).collect();
-    let settings: Vec<Settings> = old.iter().map(|geom| contact_settings(geom)).collect();
-    let Some(first) = settings.first() else {
-        return Ok(vec![vec![("contype", "1".into()), ("conaffinity", "1".into())]; hulls.len()]);
-    };
-    if settings.iter().all(|own| own == first) {
-        return Ok(vec![first.clone(); hulls.len()]);
-    }
-    meshes.load(old.iter().map(|geom| &geom.shape), files)?;
-    let placed: Vec<_> = old.iter().map(|geom| meshes.placed(&geom.shape)).collect::<Result<_>>()?;
-    let distance = |index: usize, point: &Vec3| {
-        let triangles = placed[index]
-            .iter()
-            .flat_map(|mesh| mesh.triangles().iter().map(|own| own.map(|vertex| mesh.position(vertex))));
-        triangles.map(|corners| triangle_distance(point, &corners)).fold(f64::MAX, f64::min)
-    };
-    let nearest =
-        |hull: &Hull| argmax(0..old.len(), |&index| -distance(index, &mean(&hull.points()))).unwrap_or(0);
-    Ok(hulls.iter().map(|hull| settings[nearest(hull)].clone()).collect())
-}
-
-fn contact_settings(geom: &Geom) -> Settings {
-    let given = CONTACT_SETTINGS.iter().filter(|name| geom.layers.get(name).is_some());
-    given.map(|&name| (name, geom.layers.merged(name))).collect()
-}
-
 impl<'a> Editor<'a> {
-    /// Adds the hulls' geoms, each with its contact settings, and returns their assets.
+    fn name_in(&mut self, link: usize, ending: &str) -> String {
+        let Mjcf { model, names, .. } = &mut self.mjcf;
+        names.unique(&format!("{}_{ending}", plain(&format!("{}_{}", model.name, model.links[link].name))))
+    }
+
+    /// Adds the hulls' geoms, and returns their assets. They belong to no class of their own, as programs that merge
+    /// models lose those.
     fn add_hulls(
         &mut self,
         link: usize,
         body: &Body<'a>,
         shapes: Shapes,
-        settings: Vec<Settings>,
-        class: &str,
+        succession: &Succession,
     ) -> Vec<Tag> {
-        let owner = plain(&format!("{}_{}", self.mjcf.model.name, self.mjcf.model.links[link].name));
-        let (mut names, mut geoms, mut assets) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, ((hull, primitive), settings)) in shapes.iter().zip(settings).enumerate() {
-            let name = self.mjcf.names.unique(&format!("{owner}_{}_{index}", ShapeKind::of(primitive)));
-            let (geom, asset) =
-                collider(Tag::named("geom", &name).with("class", class), &name, hull, primitive);
-            assets.extend(asset.map(|asset| asset.with("class", class)));
-            geoms.push(geom.with_all(settings));
+        let (old, mut names, mut geoms, mut assets) =
+            (Vec::from_iter(body.colliders()), vec![], vec![], vec![]);
+        for (index, (hull, primitive)) in shapes.iter().enumerate() {
+            let own = self.name_in(link, &format!("{}_{index}", ShapeKind::of(primitive)));
+            let name =
+                succession.namesake(index).and_then(|at| old[at].shape.name.clone()).unwrap_or(own.clone());
+            let main_sets = |kind: &str, name: &str| self.mjcf.classes.main_sets(kind, name);
+            let mut geom =
+                Tag::named("geom", &name).with_all((body.class != MAIN).then_some(("class", MAIN)));
+            geom = match primitive {
+                None => geom.with("type", "mesh").with_all(
+                    ORIENTATIONS
+                        .iter()
+                        .any(|own| main_sets("geom", own))
+                        .then_some(("xyaxes", "1 0 0 0 1 0")),
+                ),
+                Some(_) => geom.with_all(main_sets("geom", "mesh").then_some(("mesh", ""))),
+            };
+            let (geom, asset) = collider(geom, &own, hull, primitive);
+            let geom =
+                geom.with("mass", 0).with_all(FOR_GEOMS.into_iter().filter(|own| main_sets("geom", own.0)));
+            assets.extend(
+                asset.map(|own| own.with_all(FOR_MESHES.into_iter().filter(|own| main_sets("mesh", own.0)))),
+            );
+            geoms.push(match succession.nearest[index].map(|at| old[at]) {
+                None => geom.with_all([("group", HIDDEN_GROUP), ("contype", 1), ("conaffinity", 1)]),
+                Some(old) if body.is_drawn_by(old) => {
+                    geom.with("group", HIDDEN_GROUP).with_all(contact_settings(old))
+                }
+                Some(old) => {
+                    let look = ["rgba", "material"]
+                        .into_iter()
+                        .filter_map(|name| Some((name, old.layers.get(name)?)));
+                    geom.with("group", old.group).with_all(look).with_all(contact_settings(old))
+                }
+            });
             names.push(name);
         }
         match body.element.all("geom").next_back() {
             Some(last) => self.edits.insert_after(last, geoms),
             None => self.edits.append(body.element, geoms),
         }
-        let old_names = body
-            .geoms
-            .iter()
-            .filter(|geom| geom.collides)
-            .filter_map(|geom| geom.layers.element().get("name"));
-        self.successors.extend(old_names.map(|old| (old, names.clone())));
+        let behaviours: Vec<String> = old.iter().map(|geom| behaviour(self.top, geom)).collect();
+        for (index, geom) in old.iter().enumerate() {
+            let Some(name) = geom.layers.element().get("name") else { continue };
+            let is_alike = |&(part, _): &(usize, _)| {
+                succession.nearest[part].is_some_and(|at| behaviours[at] == behaviours[index])
+            };
+            let alike = names.iter().cloned().enumerate().filter(is_alike).map(|(_, own)| own);
+            self.successors.insert(name, [name.into()].into_iter().chain(alike).collect());
+        }
         assets
     }
 
-    fn retire(&mut self, geom: &Geom<'a>, body: &Body, referenced: &FxHashSet<&str>) {
+    fn retire(&mut self, link: usize, geom: &Geom<'a>, body: &Body) {
         let (element, compiler) = (geom.layers.element(), &self.mjcf.compiler);
         let is_weighed = match compiler.get("inertiafromgeom") {
             Some(choice @ ("true" | "false")) => choice == "true",
@@ -165,48 +155,37 @@ impl<'a> Editor<'a> {
         };
         let amount = geom.layers.get("mass").or(geom.layers.get("density"));
         let has_mass = is_weighed && amount.is_none_or(|amount| amount.trim().parse() != Ok(0.0));
-        let is_looks = geom.is_visual || !body.geoms.iter().any(|other| other.is_visual);
-        if !has_mass && !is_looks && !element.get("name").is_some_and(|name| referenced.contains(name)) {
+        let acts = has_mass || geom.layers.get("fluidshape").is_some_and(|shape| shape != "none");
+        if !acts && !body.is_drawn_by(geom) {
             self.edits.remove(element);
             self.removed.push(element);
             return;
         }
+        let affinity = if acts && compiler.get("discardvisual") == Some("true") { DORMANT } else { 0 };
         self.edits.set(element, "contype", "0");
-        self.edits.set(element, "conaffinity", "0");
-        // Hidden, it is not taken for a visual by a later run. Its group may decide whether it weighs, though.
-        if !is_looks && geom.group < HIDDEN_GROUP.into() && compiler.get("inertiagrouprange").is_none() {
-            self.edits.set(element, "group", &HIDDEN_GROUP.to_string());
+        self.edits.set(element, "conaffinity", &affinity.to_string());
+        if !body.is_drawn_by(geom) || geom.shape.name.is_some() {
+            let name = self.name_in(link, if body.is_drawn_by(geom) { "visual" } else { RETIRED });
+            self.edits.set(element, "name", &name);
         }
     }
 
-    /// A `<pair>` that names an old collider becomes one for each of its body's hulls.
+    /// A `<pair>` that names an old collider gets copies for the other hulls that take its place.
     fn replace_pairs(&mut self) {
-        let mut written = FxHashSet::default();
+        let key = |[first, second]: [&str; 2]| (first.min(second).to_owned(), first.max(second).to_owned());
+        let ends = |pair: &'a Element| ["geom1", "geom2"].map(|end| pair.get(end).unwrap_or_default());
+        let mut written: FxHashSet<_> = pairs(self.top).map(ends).map(key).collect();
         for pair in pairs(self.top) {
-            let ends = ["geom1", "geom2"].map(|end| pair.get(end).unwrap_or_default());
-            if !ends.iter().any(|end| self.successors.contains_key(end)) {
-                continue;
-            }
             let [firsts, seconds] =
-                ends.map(|end| self.successors.get(end).cloned().unwrap_or_else(|| vec![end.into()]));
+                ends(pair).map(|end| self.successors.get(end).cloned().unwrap_or_else(|| vec![end.into()]));
             let settings =
                 pair.attributes.iter().filter(|own| !["name", "geom1", "geom2"].contains(&&*own.name));
             let settings = settings.map(|own| (&own.name, &own.value));
-            let mut lines = Vec::new();
-            for (first, second) in
-                firsts.iter().flat_map(|first| seconds.iter().map(move |second| (first, second)))
-            {
-                if written.insert((first.min(second).clone(), first.max(second).clone())) {
-                    lines.push(
-                        Tag::new("pair")
-                            .with("geom1", first)
-                            .with("geom2", second)
-                            .with_all(settings.clone()),
-                    );
-                }
-            }
-            self.edits.remove(pair);
-            self.edits.insert_after(pair, lines);
+            let all = firsts.iter().flat_map(|first| seconds.iter().map(move |second| [&**first, &**second]));
+            let copies = all.filter(|&ends| written.insert(key(ends))).map(|[first, second]| {
+                Tag::new("pair").with("geom1", first).with("geom2", second).with_all(settings.clone())
+            });
+            self.edits.insert_after(pair, copies);
         }
     }
 
@@ -225,58 +204,11 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// Makes the assets' paths hold from `folder`, and returns the section that this needs, if any.
-    fn move_paths(&mut self, files: &Files, folder: &Path) -> Vec<Tag> {
-        let compiler = &self.mjcf.compiler;
-        let mut needed = Vec::new();
-        for element in self.top.descendants() {
-            for file in element.attributes.iter().filter(|own| own.name.starts_with("file")) {
-                let directory = if element.name == "texture" { "texturedir" } else { "meshdir" };
-                if element.name == "model" {
-                    let path = real_folder(&folder_of(files.path(element.file)).join(&file.value));
-                    self.edits.set(element, &file.name, &relative(&path, folder));
-                    continue;
-                }
-                needed.push(directory);
-                // Once its text is in the main file, an asset is no longer sought beside its own.
-                let start = compiler.folder(directory);
-                if !start.join(compiler.file_name(&file.value)).is_file()
-                    && let Some(path) = compiler.find(element, directory, &file.value)
-                {
-                    self.edits.set(element, &file.name, &relative(&path, &start));
-                }
-            }
-        }
-        let home = folder_of(files.path(0));
-        for section in self.top.all("compiler") {
-            for own in section
-                .attributes
-                .iter()
-                .filter(|own| ["assetdir", "meshdir", "texturedir"].contains(&&*own.name))
-            {
-                self.edits.set(section, &own.name, &relative(&real(&home.join(&own.value)), folder));
-            }
-        }
-        let unset = ["meshdir", "texturedir"]
-            .into_iter()
-            .filter(|name| needed.contains(name) && compiler.setting(name).is_none());
-        let way = relative(&real(home), folder);
-        unset.filter(|_| way != ".").map(|name| Tag::new("compiler").with(name, &way)).collect()
-    }
-
     /// The `<exclude>` elements that the model lacks. A body needs a name for that.
     fn excludes(&mut self, bodies: &[Body], excluded: &[[usize; 2]]) -> Vec<Tag> {
-        let given = self.top.all("contact").flat_map(|section| section.all("exclude"));
-        let ends =
-            given.map(|exclude| [exclude.get("body1"), exclude.get("body2")].map(Option::unwrap_or_default));
-        let given: FxHashSet<[&str; 2]> =
-            ends.flat_map(|[first, second]| [[first, second], [second, first]]).collect();
         let (mut lines, mut named) = (Vec::new(), FxHashSet::from_iter([0]));
         for &pair in excluded {
             let [first, second] = self.mjcf.model.names(pair);
-            if given.contains(&[&*first, &*second]) {
-                continue;
-            }
             lines.push(Tag::new("exclude").with("body1", &first).with("body2", &second));
             for (link, name) in pair.into_iter().zip([first, second]) {
                 if named.insert(link) && bodies[link].element.get("name") != Some(&name) {

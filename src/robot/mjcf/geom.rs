@@ -14,8 +14,8 @@ use crate::robot::model::{Geometry, Pose, Shape};
 use crate::robot::primitives::Primitive;
 use crate::{Mesh, convex_hull};
 
-/// The mesh assets by name, each as a shape in its geom's frame. One that MuJoCo generates has none.
-pub(super) struct Assets(FxHashMap<String, Option<Shape>>);
+/// The mesh assets by name, each as a shape in its geom's frame.
+pub(super) struct Assets(FxHashMap<String, Shape>);
 
 pub(super) fn mesh_assets(top: &Element) -> impl Iterator<Item = (String, &Element)> {
     top.all("asset").flat_map(|section| section.all("mesh")).map(|mesh| {
@@ -32,7 +32,7 @@ impl Assets {
     }
 }
 
-fn asset(layers: &Layers, compiler: &Compiler) -> Result<Option<Shape>, Fault> {
+fn asset(layers: &Layers, compiler: &Compiler) -> Result<Shape, Fault> {
     let mesh = layers.element();
     let geometry = match (mesh.get("file"), mesh.get("vertex")) {
         (Some(name), _) => match compiler.find(mesh, "meshdir", name) {
@@ -42,13 +42,13 @@ fn asset(layers: &Layers, compiler: &Compiler) -> Result<Option<Shape>, Fault> {
             }
         },
         (None, Some(vertices)) => Geometry::Inline(Arc::new(inline(mesh, vertices)?)),
-        (None, None) => return Ok(None),
+        (None, None) => Geometry::Generated,
     };
     // The reference frame is undone first, and the scale is applied after that.
     let reference =
         Pose::from_parts(mesh.array::<3>("refpos")?.unwrap_or_default().into(), quaternion(mesh, "refquat")?);
     let scale = layers.array("scale")?.map_or(Vec3::repeat(1.0), Vec3::from);
-    Ok(Some(Shape { reference, scale, ..Shape::new(geometry, mesh) }))
+    Ok(Shape { reference, scale, ..Shape::new(geometry, mesh) })
 }
 
 /// With no faces, a mesh is the hull of its vertices.
@@ -82,12 +82,12 @@ pub(super) fn shape(geom: &Layers, assets: &Assets, compiler: &Compiler) -> Resu
     let orientation = compiler.orientation(geom.having(&ORIENTATIONS))?;
     let mut pose = Pose::from_parts(geom.array::<3>("pos")?.unwrap_or_default().into(), orientation);
     // A primitive that names a mesh is fitted to it, so the mesh is its true shape.
-    if let Some(name) = geom.get("mesh") {
+    if let Some(name) = geom.get("mesh").filter(|name| !name.is_empty()) {
         let asset = assets
             .0
             .get(name)
             .ok_or_else(|| element.fault(format!("names {}, which is no mesh", quoted(name))))?;
-        return Ok(asset.clone().map(|asset| Shape { pose, ..asset }));
+        return Ok(Some(Shape { pose, ..asset.clone() }));
     }
     let given = element.numbers(&geom.merged("size"))?;
     let mut size = Vec3::from_fn(|axis, _| given.get(axis).map_or(0.0, |length| length.abs()));

@@ -35,7 +35,7 @@ fn expand(element: &mut Element, files: &mut Files, depth: usize, nested: usize)
 fn open(include: &Element, files: &mut Files, nested: usize) -> Result<Element> {
     let name = include.require("file").map_err(|fault| files.blame(fault))?;
     let refusal = |problem: &str| files.blame(include.fault(format!("names {}, {problem}", quoted(name))));
-    let candidates = [0, include.file].map(|file| folder_of(files.path(file)).join(name));
+    let candidates = [0, include.file].map(|file| folder_of(files.path(file)).join(name.replace('\\', "/")));
     let path: &Path =
         candidates.iter().find(|path| path.is_file()).ok_or_else(|| refusal("which cannot be found"))?;
     // MuJoCo has this rule too. It ends loops, and keeps the model no larger than its files.

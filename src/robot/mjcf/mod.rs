@@ -5,6 +5,8 @@ mod compiler;
 mod edit;
 mod geom;
 mod include;
+mod meaning;
+mod paths;
 mod read;
 
 pub(super) use compiler::asset_files;

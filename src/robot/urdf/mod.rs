@@ -2,8 +2,10 @@
 
 mod edit;
 mod read;
+mod scale;
 mod srdf;
 
-pub(super) use edit::with_colliders;
+pub(super) use edit::Rewrite;
 pub(super) use read::{Urdf, origin, read};
+pub(super) use scale::scaled;
 pub(super) use srdf::srdf;

@@ -1,6 +1,6 @@
 //! Reads a URDF's links, joints and shapes.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use nalgebra::{UnitQuaternion, UnitVector3};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::geometry::{Vec3, tangents};
 use crate::io::xml::Element;
 use crate::io::{Fault, quoted};
+use crate::robot::files::Files;
 use crate::robot::model::{Geometry, Joint, Link, Mimic, Model, Motion, Pose, Shape};
 use crate::robot::paths::Finder;
 use crate::robot::primitives::Primitive;
@@ -20,9 +21,13 @@ pub(crate) struct Urdf {
     pub found: FxHashMap<String, PathBuf>,
 }
 
-pub(crate) fn read(robot: &Element, path: &Path, package_paths: &[PathBuf]) -> Result<(Model, Urdf), Fault> {
+pub(crate) fn read(
+    robot: &Element,
+    files: &Files,
+    package_paths: &[PathBuf],
+) -> Result<(Model, Urdf), Fault> {
     let compiler = robot.child("mujoco").and_then(|mujoco| mujoco.child("compiler"));
-    let finder = Finder::new(path, compiler.and_then(|compiler| compiler.get("meshdir")), package_paths);
+    let finder = Finder::new(files.path(0), compiler, package_paths);
     let (mut links, mut places) = (Vec::new(), Vec::new());
     for Branch { link: place, joint: joint_place, parent } in tree(robot)? {
         let element = &robot.children[place];
@@ -40,6 +45,8 @@ pub(crate) fn read(robot: &Element, path: &Path, package_paths: &[PathBuf]) -> R
             joints: joint.map_or(Ok(Vec::new()), joints)?,
             visuals: shapes("visual")?,
             collisions: shapes("collision")?,
+            meaning: meaning(element, robot, files),
+            masks: None,
         });
         places.push((place, joint_place));
     }
@@ -47,7 +54,43 @@ pub(crate) fn read(robot: &Element, path: &Path, package_paths: &[PathBuf]) -> R
     let names = files.filter_map(|element| element.get("filename"));
     let found = names.filter_map(|name| Some((name.to_owned(), finder.find(name).ok()?))).collect();
     let name = robot.get("name").unwrap_or("robot").into();
-    Ok((Model { name, links, is_mjcf: false, warnings: Vec::new() }, Urdf { places, found }))
+    Ok((Model { name, links, ..Model::default() }, Urdf { places, found }))
+}
+
+/// What a `<collision>` says besides its name and its shape, for programs such as Drake and PyBullet.
+pub(super) fn extensions<'a>(
+    collision: &'a Element,
+    files: &'a Files,
+) -> (Vec<(&'a str, &'a str)>, Vec<&'a str>) {
+    let attributes = collision.attributes.iter().filter(|own| !["name", "concave"].contains(&&*own.name));
+    let children =
+        collision.children.iter().filter(|own| !["origin", "geometry", "material"].contains(&&*own.name));
+    (attributes.map(|own| (&*own.name, &*own.value)).collect(), children.map(|own| files.text(own)).collect())
+}
+
+/// Why hulls could not behave as the colliders of `link` do, if they could not.
+fn meaning(link: &Element, robot: &Element, files: &Files) -> Option<String> {
+    // Gazebo names a collision after its link, and numbers it among all those that fixed joints hold together.
+    let starts = ["_collision", "_fixed_joint_lump__"]
+        .map(|ending| format!("{}{ending}", link.get("name").unwrap_or_default()));
+    let is_read = |gazebo: &Element| {
+        let mut names = gazebo
+            .all("sensor")
+            .filter_map(|sensor| sensor.child("contact"))
+            .flat_map(|own| own.all("collision"));
+        names.any(|name| {
+            gazebo.get("reference") == link.get("name")
+                || starts
+                    .iter()
+                    .any(|start| files.text(name).split('>').any(|own| own.trim().starts_with(start)))
+        })
+    };
+    let all: Vec<_> = link.all("collision").map(|own| extensions(own, files)).collect();
+    if !all.is_empty() && robot.all("gazebo").any(is_read) {
+        Some("a sensor of Gazebo's reads their contacts by name".into())
+    } else {
+        all.windows(2).any(|pair| pair[0] != pair[1]).then(|| "they differ in their extensions".into())
+    }
 }
 
 struct Branch {
@@ -110,14 +153,19 @@ fn tree(robot: &Element) -> Result<Vec<Branch>, Fault> {
 /// The pose that the `<origin>` of `element` gives.
 pub(crate) fn origin(element: &Element) -> Result<Pose, Fault> {
     let Some(origin) = element.child("origin") else { return Ok(Pose::identity()) };
-    let [roll, pitch, yaw] = origin.array("rpy")?.unwrap_or_default();
+    // PyBullet ignores any further numbers, and some of its robots have them.
+    let first_three = |name| {
+        let words = origin.get(name).unwrap_or("0 0 0");
+        origin.numbers(words)?.first_chunk().map_or_else(|| origin.exactly::<3>(words), |own| Ok(*own))
+    };
+    let [roll, pitch, yaw] = first_three("rpy")?;
     let rotation = match origin.array("quat_xyzw")? {
         Some(numbers) => {
             UnitQuaternion::try_new(numbers.into(), 0.0).ok_or_else(|| origin.fault("has no rotation"))?
         }
         None => UnitQuaternion::from_euler_angles(roll, pitch, yaw),
     };
-    Ok(Pose::from_parts(origin.array::<3>("xyz")?.unwrap_or_default().into(), rotation))
+    Ok(Pose::from_parts(first_three("xyz")?.into(), rotation))
 }
 
 fn joints(joint: &Element) -> Result<Vec<Joint>, Fault> {
@@ -143,9 +191,10 @@ fn joints(joint: &Element) -> Result<Vec<Joint>, Fault> {
     };
     let mut own = Joint::new(name, motion, axis()?);
     if let Some(limit) = joint.child("limit").filter(|_| kind != "continuous") {
-        let [lower, upper] = [limit.number("lower")?.unwrap_or(0.0), limit.number("upper")?.unwrap_or(0.0)];
+        let [[lower], [upper]] =
+            [limit.limits("lower")?, limit.limits("upper")?].map(|end| end.unwrap_or([0.0]));
         // Exporters leave both at zero for a joint that has no limits.
-        own.range = (lower < upper).then_some([lower, upper]);
+        own.range = (lower < upper && (lower.is_finite() || upper.is_finite())).then_some([lower, upper]);
     }
     if let Some(mimic) = joint.child("mimic") {
         let (factor, offset) =
@@ -182,20 +231,25 @@ fn shape(element: &Element, robot: &Element, finder: &Finder) -> Result<Option<S
     };
     let scale = match kind.numbers(kind.get("scale").filter(|_| primitive.is_none()).unwrap_or("1"))?[..] {
         [all] => Vec3::repeat(all),
-        [x, y, z] => Vec3::new(x, y, z),
+        [x, y, z, ..] => Vec3::new(x, y, z),
         _ => return Err(kind.fault("needs three numbers as its `scale`")),
     };
     Ok(Some(Shape {
         scale,
         pose: origin(element)?,
-        color: color(element, robot),
+        name: element.get("name").filter(|name| !name.is_empty()).map(String::from),
+        color: materials(element, robot).find_map(|material| material.child("color")?.array("rgba").ok()?),
+        texture: materials(element, robot)
+            .find_map(|own| finder.find(own.child("texture")?.get("filename")?).ok()),
         ..Shape::new(geometry, kind)
     }))
 }
 
-/// A visual's own colour, or that of the robot's material of its name. A bad colour is ignored.
-fn color(visual: &Element, robot: &Element) -> Option<[f64; 4]> {
-    let own = visual.child("material")?;
-    let named = robot.all("material").filter(|material| material.get("name") == own.get("name"));
-    [own].into_iter().chain(named).find_map(|material| material.child("color")?.array("rgba").ok()?)
+/// A visual's own material, and then the robot's of the same name.
+fn materials<'a>(visual: &'a Element, robot: &'a Element) -> impl Iterator<Item = &'a Element> {
+    visual.child("material").into_iter().flat_map(|own| {
+        [own]
+            .into_iter()
+            .chain(robot.all("material").filter(|material| material.get("name") == own.get("name")))
+    })
 }
