@@ -68,12 +68,10 @@ pub(super) fn refit(
     clusters: &[Cluster],
     most_cuts: usize,
 ) -> Option<Vec<Cluster>> {
-    let judge = |Cluster { part, .. }: &Cluster| {
-        Cluster::of(&context.tolerance, part.clone()).map_err(|_| part.clone())
-    };
+    let judge = |own: &Cluster| Cluster::of(&context.tolerance, own.part.clone()).ok();
     let (mut fitting, mut parts) = (Vec::new(), Vec::new());
-    for judged in clusters.par_iter().map(judge).collect::<Vec<_>>() {
-        judged.map_or_else(|part| parts.push(part), |cluster| fitting.push(cluster));
+    for (judged, own) in clusters.par_iter().map(judge).collect::<Vec<_>>().into_iter().zip(clusters) {
+        judged.map_or_else(|| parts.push(own.part.clone()), |cluster| fitting.push(cluster));
     }
     parts.extend(clusters.is_empty().then(|| whole.clone()));
     fitting.extend(split(context, parts, most_cuts, &mut Rng::with_seed(0))?);
