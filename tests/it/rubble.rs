@@ -75,15 +75,19 @@ fn no_piece_is_thrown_in_two_hundred_breaks() {
             colliders: world.colliders.clone(),
             ..PhysicsWorld::new()
         };
-        let mut unclustered = copy();
-        unclustered.integration_parameters.contact_clustering = false;
-        (kick(copy()) / diagonal, [copy(), unclustered].map(|world| sleeps(world, diagonal)))
+        let mut damped = copy();
+        damped.integration_parameters.contact_clustering = false;
+        damped.bodies.iter_mut().for_each(|(_, body)| body.set_angular_damping(2.0));
+        (kick(copy()) / diagonal, [copy(), damped].map(|world| sleeps(world, diagonal)))
     };
     let found = breaks(&Vec::from_iter(0..200), false, test);
     for (kind, first) in [("models", 0), ("boxes", 1)] {
         let asleep =
             [0, 1].map(|at| found[first..].iter().step_by(2).filter(|(_, sleeps)| sleeps[at]).count());
-        println!("Of 100 heaps of {kind}, {} sleep, or {} without clustering.", asleep[0], asleep[1]);
+        println!(
+            "Of 100 heaps of {kind}, {} sleep, or {} if damped and not clustered.",
+            asleep[0], asleep[1]
+        );
     }
     let worst = found.iter().map(|(kick, _)| *kick).fold(0.0, f32::max);
     println!("The fastest piece moves {worst} diagonals a second.");
