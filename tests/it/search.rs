@@ -81,6 +81,15 @@ fn more_hulls_never_give_more_error() {
 }
 
 #[test]
+fn disjoint_hulls_meet_any_number() {
+    (0..12).into_par_iter().for_each(|seed| {
+        let params = Params::default().tolerance(Relative(0.01)).disjoint(true);
+        let most = 2 + seed as usize % 3;
+        assert!(parts(&random_shape(seed), &params.max_hulls(most)).hulls().len() <= most, "seed {seed}");
+    });
+}
+
+#[test]
 fn more_spheres_never_give_more_error() {
     (2..4).into_par_iter().for_each(|seed| {
         let (shape, params) = (random_shape(seed), Params::default().shapes(&[ShapeKind::Sphere]));

@@ -70,6 +70,8 @@ fn finest(context: &Context, whole: &Part, most: usize) -> Result<(f64, Vec<Clus
         context.control.check().map_err(|_| Failure::Cancelled)?;
         let scaled = context.scaled(HEADROOM * factor);
         let found = match factor >= fitted_at {
+            // Disjoint clusters can block each other's merging at any tolerance.
+            true if context.disjoint => refit(&scaled, whole, &[], most_cuts(most)),
             true => Some(merge(&scaled, std::mem::take(&mut clusters))),
             false => refit(&scaled, whole, &clusters, most_cuts(most)),
         };
