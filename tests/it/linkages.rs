@@ -46,6 +46,7 @@ fn only_links_that_meet_in_nearly_every_pose_are_excluded() {
         };
         assert_eq!(reason(&large, [0.2, 1.0 + rng.f64()]), Some(Reason::Touching), "seed {seed}");
         assert_eq!(reason(&pebble, [0.0, 0.5]), Some(Reason::Enclosed), "seed {seed}");
+        assert!(!fit([&large, &pebble], [0.0, 0.5 * half], "", &params).links[0].refined, "seed {seed}");
         // They touch at rest, or only at a zero that is outside the range.
         assert_eq!(reason(&large, [0.0, 4.0 + rng.f64()]), None, "seed {seed}");
         assert_eq!(reason(&large, [3.0, 4.0]), None, "seed {seed}");

@@ -84,7 +84,7 @@ fn adjacent_links_are_excluded_and_those_that_only_seem_to_touch_are_parted() {
     assert_eq!(refined.collect::<Vec<_>>(), fingers);
 
     let blunt = fit(RobotParams::default().link("finger*", Params::default().max_hulls(1)));
-    assert_eq!(reason(&blunt, fingers), None);
+    assert_eq!((reason(&blunt, fingers), blunt.report().warnings.len()), (None, 0));
     assert!(blunt.report().false_contacts > 0 && robot.report().false_contacts == 0);
 }
 
