@@ -102,6 +102,15 @@ pub enum Error {
         /// What is wrong with it.
         problem: String,
     },
+    /// One object of several could not be fitted.
+    #[error("object `{}`: {cause}", name.escape_debug())]
+    #[non_exhaustive]
+    InObject {
+        /// The name of the object, the node or the bone.
+        name: String,
+        /// What went wrong with it.
+        cause: Box<Error>,
+    },
     /// The [`Control`](crate::Control) was cancelled.
     #[error("cancelled")]
     Cancelled,
@@ -132,6 +141,13 @@ impl Error {
     #[doc(hidden)]
     pub fn bad_file(path: &std::path::Path, cause: impl Into<String>) -> Self {
         Self::BadFile { path: path.into(), line: None, cause: cause.into() }
+    }
+
+    pub(crate) fn in_object(self, name: &str) -> Self {
+        match self {
+            Self::Cancelled => self,
+            _ => Self::InObject { name: name.into(), cause: self.into() },
+        }
     }
 
     #[doc(hidden)]

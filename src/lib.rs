@@ -19,7 +19,8 @@
 //! the same on every run, with any number of threads.
 //!
 //! [`slice()`] and [`fracture()`] cut a mesh into closed, textured pieces that have such hulls, and
-//! [`destruct`] binds such pieces into structures that break where they are hit.
+//! [`destruct`] binds such pieces into structures that break where they are hit. [`scene`] gives a whole
+//! level its colliders, and [`skeleton`] makes a ragdoll of a skinned character.
 //!
 //! # Features
 //!
@@ -42,7 +43,7 @@ extern crate self as rayon;
 #[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
 mod serial;
 #[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
-use serial::{join, prelude, scope};
+use serial::{current_num_threads, join, prelude, scope};
 
 mod arrays;
 #[cfg(feature = "bindings")]
@@ -69,10 +70,12 @@ mod preview;
 mod primitive;
 #[cfg(feature = "robots")]
 pub mod robot;
+pub mod scene;
 #[cfg(feature = "bindings")]
 #[doc(hidden)]
 pub mod settings;
 mod simd;
+pub mod skeleton;
 mod slice;
 mod solid;
 mod sources;

@@ -1,6 +1,10 @@
 //! What the library uses of rayon, on one thread. WebAssembly without threads gets this in rayon's place, whose
 //! machinery would be an eighth of the module.
 
+pub(crate) fn current_num_threads() -> usize {
+    1
+}
+
 pub(crate) fn join<A, B>(first: impl FnOnce() -> A, second: impl FnOnce() -> B) -> (A, B) {
     (first(), second())
 }

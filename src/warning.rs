@@ -22,6 +22,28 @@ pub enum Warning {
         /// What is doubtful.
         problem: String,
     },
+    /// Something about one node of a scene.
+    #[non_exhaustive]
+    Node {
+        /// The node's name.
+        node: String,
+        /// What is doubtful.
+        problem: String,
+    },
+    /// The pattern of a rule matches no node or bone, so the rule changes nothing.
+    #[non_exhaustive]
+    IdleRule {
+        /// That pattern.
+        pattern: String,
+    },
+    /// A scene already has colliders, and keeps them beside the new ones.
+    CollidersTwice,
+    /// A file is where the cache would be, and is not one that Hullsmith wrote. It is left alone.
+    #[non_exhaustive]
+    ForeignCache {
+        /// That file.
+        path: std::path::PathBuf,
+    },
     /// A material library or an image that a model names cannot be read, so its look may be incomplete.
     #[non_exhaustive]
     UnreadLook {
@@ -104,6 +126,17 @@ impl fmt::Display for Warning {
             ),
             Self::UnreadLook { path, cause } => {
                 write!(formatter, "the model's look may be incomplete, as {path:?} cannot be read: {cause}")
+            }
+            Self::Node { node, problem } => write!(formatter, "node `{}`: {problem}", node.escape_debug()),
+            Self::CollidersTwice => {
+                write!(formatter, "the scene already has colliders, and keeps them beside the new ones")
+            }
+            Self::IdleRule { pattern } => write!(formatter, "nothing matches `{}`", pattern.escape_debug()),
+            Self::ForeignCache { path } => {
+                write!(
+                    formatter,
+                    "{path:?} is not a cache as hullsmith wrote it, so it is neither used nor replaced"
+                )
             }
             Self::Link { link, problem } => write!(formatter, "link `{}`: {problem}", link.escape_debug()),
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use hullsmith::internal::{PREVIEW_EXTENSIONS, check_places, extension, require};
+use hullsmith::scene::Scene;
 use hullsmith::settings::{Settings, direction};
 use hullsmith::{Engine, Error, Export, Import, Mesh, Output, Params, Preview, Result, Unit, Warning};
 
@@ -22,7 +23,7 @@ pub(super) struct FileOptions {
     density: f64,
     /// The kilograms of the whole, in place of the density
     #[arg(long, value_name = "KG", conflicts_with = "density", allow_negative_numbers = true)]
-    mass: Option<f64>,
+    pub mass: Option<f64>,
     /// The model's name [default: the input's]
     #[arg(long)]
     pub name: Option<String>,
@@ -87,6 +88,10 @@ impl Units {
         self.import().load(path)?.scaled(self.scale).map_err(about(path))
     }
 
+    pub fn load_scene(&self, path: &Path) -> Result<Scene> {
+        self.import().load_scene(path)?.scaled(self.scale)
+    }
+
     pub fn load_objects(&self, path: &Path) -> Result<Vec<(String, Mesh)>> {
         let scaled = |(name, mesh): (String, Mesh)| Ok((name, mesh.scaled(self.scale).map_err(about(path))?));
         self.import().load_objects(path)?.into_iter().map(scaled).collect()
@@ -99,6 +104,11 @@ impl FileOptions {
         let mut settings = fit.settings(self.engine, |mate| self.units.load(mate))?;
         settings.set_value("units", self.units.of(input));
         Ok(settings)
+    }
+
+    /// The file `input` and the mates.
+    pub fn inputs<'a>(input: &'a Path, fit: &'a FitOptions) -> Vec<&'a Path> {
+        [input].into_iter().chain(fit.clear.iter().map(AsRef::as_ref)).collect()
     }
 
     pub fn export(&self, input: &Path) -> Result<Export> {

@@ -46,19 +46,19 @@ impl FitOptions {
         Ok(settings)
     }
 
-    /// These flags, followed by a link's `own`: a tolerance, flags, or the one and then the others.
-    pub fn followed_by(&self, own: &str) -> Result<Self> {
+    /// These flags, followed by those that the flag `name` gives one part: a tolerance, flags, or the one and then the others.
+    pub fn followed_by(&self, name: &'static str, own: &str) -> Result<Self> {
         let starts_with_tolerance = own.trim_start().starts_with(|first: char| first != '-');
         let words = starts_with_tolerance.then_some("--tolerance").into_iter().chain(own.split_whitespace());
         let command =
-            Command::new("link").no_binary_name(true).args_override_self(true).disable_help_flag(true);
+            Command::new(name).no_binary_name(true).args_override_self(true).disable_help_flag(true);
         let mut all = self.clone();
         let found = Self::augment_args(command).try_get_matches_from(words);
         found.and_then(|found| all.update_from_arg_matches(&found)).map_err(|error| {
             let message = error.to_string();
             let cause: Vec<&str> =
                 message.lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
-            Error::argument("link", cause.join(" ").trim_start_matches("error: "))
+            Error::argument(name, cause.join(" ").trim_start_matches("error: "))
         })?;
         Ok(all)
     }

@@ -13,6 +13,8 @@ mod recipe;
 mod report;
 mod robot;
 mod row;
+mod scene;
+mod skeleton;
 mod threads;
 
 use std::ffi::OsString;
@@ -44,6 +46,10 @@ struct Cli {
 enum Command {
     /// Cover a mesh, or each in a folder, with convex hulls
     Decompose(decompose::Arguments),
+    /// Give every node of a level its colliders, decomposing each mesh once
+    Scene(scene::Arguments),
+    /// Make a ragdoll of a skinned character
+    Skeleton(skeleton::Arguments),
     /// Give every link of a URDF or MJCF robot its colliders
     Robot(robot::Arguments),
     /// Cut a mesh by planes into closed pieces
@@ -77,6 +83,8 @@ impl Command {
     fn run(&self, reporter: &report::Reporter) -> Result<()> {
         match self {
             Self::Decompose(arguments) => arguments.run(reporter),
+            Self::Scene(arguments) => arguments.run(reporter),
+            Self::Skeleton(arguments) => arguments.run(reporter),
             Self::Robot(arguments) => arguments.run(reporter),
             Self::Slice(arguments) => arguments.run(reporter),
             Self::Fracture(arguments) => arguments.run(reporter),

@@ -36,7 +36,7 @@ impl Recipe {
 
     /// The file `input` and the mates.
     pub fn inputs<'a>(&'a self, input: &'a Path) -> Vec<&'a Path> {
-        [input].into_iter().chain(self.fit.clear.iter().map(AsRef::as_ref)).collect()
+        FileOptions::inputs(input, &self.fit)
     }
 
     /// How the hulls of `input` are written to `output`.

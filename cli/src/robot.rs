@@ -78,7 +78,8 @@ struct Row<'a> {
 impl Arguments {
     fn fit(&self, of_link: &str) -> Result<Params> {
         let import = Import::default().outside_files(self.outside_files);
-        let settings = self.fit.followed_by(of_link)?.settings(self.engine, |mate| import.load(mate))?;
+        let settings =
+            self.fit.followed_by("link", of_link)?.settings(self.engine, |mate| import.load(mate))?;
         RobotParams::fit_from(settings, self.output.as_deref())
     }
 

@@ -4,14 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Instant;
 
-use rayon::prelude::*;
-
 use super::files::about;
 use super::report::{SURFACE_HINT, counted, counted_kinds, reach_note, short, tally};
 use hullsmith::internal::diagonal;
+use hullsmith::scene::decompose_objects;
 use hullsmith::{
-    Control, Decomposition, Error, MassProperties, Mesh, Method, Params, Result, ShapeKind, Warning,
-    decompose_with,
+    Control, Decomposition, MassProperties, Mesh, Method, Params, Result, ShapeKind, Warning, decompose_with,
 };
 
 /// One input's line in a report.
@@ -77,22 +75,11 @@ pub(super) fn timed(
     control: &Control,
 ) -> Result<(Vec<Decomposition>, Row)> {
     let start = Instant::now();
-    let one = |(index, (name, mesh)): (usize, &(String, Mesh))| {
-        if objects.len() == 1 {
-            return decompose_with(mesh, params, control).map_err(about(path));
-        }
-        let parts = decompose_with(mesh, params, &control.silent());
-        let parts = parts
-            .map_err(|error| Error::bad_file(path, format!("object `{}`: {error}", name.escape_debug())))?;
-        control.reach(index as f32 / objects.len() as f32).map_err(about(path)).map(|()| parts)
+    let all = match objects {
+        [(_, mesh)] => decompose_with(mesh, params, control).map(|parts| vec![parts]),
+        _ => decompose_objects(objects, params, control),
     };
-    // A few at a time keep the threads busy with small objects, and the memory bounded with large ones.
-    let mut all = Vec::new();
-    for few in objects.iter().enumerate().collect::<Vec<_>>().chunks(4) {
-        for parts in few.par_iter().copied().map(one).collect::<Vec<_>>() {
-            all.push(parts?);
-        }
-    }
+    let all = all.map_err(about(path))?;
     let seconds = start.elapsed().as_secs_f64();
     let shapes = all.iter().flat_map(|parts| parts.hulls().iter().zip(parts.primitives()));
     let largest = |figure: fn(&Decomposition) -> f64| all.iter().map(figure).fold(0.0, f64::max);

@@ -4,6 +4,7 @@
 //! then removed by relaxing their neighbours. Each is simplified outward and checked against the triangles.
 //! No result depends on the order in which threads finish.
 
+mod combine;
 mod contact;
 mod context;
 mod failure;

@@ -55,7 +55,6 @@ impl Decomposition {
         &self.primitives
     }
 
-    #[allow(dead_code, reason = "only the features for files and engines read it")]
     pub(crate) fn shapes(&self) -> Shapes<'_> {
         Shapes { hulls: &self.hulls, primitives: &self.primitives }
     }

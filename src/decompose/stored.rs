@@ -5,8 +5,7 @@
 
 use serde::de::Error;
 
-use super::{Decomposition, Method};
-use crate::MassProperties;
+use super::Decomposition;
 use crate::version::Version;
 
 /// The fields must be listed in the struct's order. Where they are named, those that are not `required` may be
@@ -69,7 +68,7 @@ pub(super) use deserialize;
 
 deserialize! {
     Decomposition,
-    blank: no_hulls(),
+    blank: Decomposition::empty(),
     version: 3,
     since 1: [tolerance, error, within_tolerance, margin, sheet_thickness, method, thickness, mass, hulls],
     since 2: [reach, idle_regions, idle_mates, primitives],
@@ -85,25 +84,4 @@ fn with_an_entry_for_each_hull<E: Error>(mut parts: Decomposition) -> Result<Dec
     }
     let is_matched = parts.primitives.len() == parts.hulls.len();
     is_matched.then_some(parts).ok_or_else(|| E::custom("`primitives` must have one entry for each hull"))
-}
-
-fn no_hulls() -> Decomposition {
-    Decomposition {
-        version: Version,
-        tolerance: 0.0,
-        error: 0.0,
-        within_tolerance: false,
-        margin: 0.0,
-        sheet_thickness: 0.0,
-        method: Method::Solid,
-        thickness: 0.0,
-        mass: MassProperties::sum([].into_iter()),
-        hulls: Vec::new(),
-        reach: None,
-        idle_regions: Vec::new(),
-        idle_mates: Vec::new(),
-        primitives: Vec::new(),
-        sources: Default::default(),
-        loses_contact: false,
-    }
 }

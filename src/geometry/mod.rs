@@ -11,6 +11,7 @@ mod random;
 mod separation;
 mod sets;
 mod triangle;
+mod trs;
 
 pub(crate) use axes::Axes;
 pub(crate) use bounds::{Bounds, near_pairs};
@@ -28,9 +29,13 @@ pub(crate) use sets::DisjointSets;
 pub(crate) use triangle::{
     area_vector, corners, segment_crosses, segment_distance, to_triangle, triangle_distance, upward_crossing,
 };
+pub(crate) use trs::Trs;
 
 pub(crate) type Vec3 = nalgebra::Vector3<f64>;
 pub(crate) type Mat3 = nalgebra::Matrix3<f64>;
+pub(crate) type Mat4 = nalgebra::Matrix4<f64>;
+pub(crate) type Rigid = nalgebra::Isometry3<f64>;
+pub(crate) type Turn = nalgebra::UnitQuaternion<f64>;
 
 /// Lengths below this share of a mesh's diagonal are rounding, not shape. It is about ten times
 /// the noise of `f32` coordinates, which most files store.

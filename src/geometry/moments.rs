@@ -39,6 +39,18 @@ impl MassProperties {
         (moments.sup(&Vec3::zeros()).into(), rotation.coords.into())
     }
 
+    /// The mass of the solid under an affine map.
+    pub(crate) fn transformed(&self, linear: &Mat3, shift: &Vec3) -> Self {
+        let (inertia, growth) = (Mat3::from(self.inertia), linear.determinant().abs());
+        let spread = Mat3::identity() * (0.5 * inertia.trace()) - inertia;
+        let spread = (linear * spread * linear.transpose()).symmetric_part() * growth;
+        Self {
+            volume: self.volume * growth,
+            center: (linear * Vec3::from(self.center) + shift).into(),
+            inertia: (Mat3::identity() * spread.trace() - spread).into(),
+        }
+    }
+
     /// The mass of several bodies as one.
     #[doc(hidden)]
     pub fn sum(parts: impl Iterator<Item = Self> + Clone) -> Self {

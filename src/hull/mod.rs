@@ -24,7 +24,7 @@ use polytope::Simplex;
 pub(crate) use reshape::thickened;
 pub(crate) use simplify::Simplifier;
 
-use crate::geometry::{Bounds, EPSILON, HalfSpace, Moments, Vec3, area_vector, ring_area_vector, unit};
+use crate::geometry::{Bounds, EPSILON, HalfSpace, Mat3, Moments, Vec3, area_vector, ring_area_vector, unit};
 use crate::mesh::{check_coordinates, check_count};
 use crate::{Error, Result};
 
@@ -115,6 +115,15 @@ impl Hull {
     pub(crate) fn mapped(mut self, map: impl Fn(&Vec3) -> Vec3) -> Self {
         self.vertices.iter_mut().for_each(|vertex| *vertex = map(&(*vertex).into()).into());
         self
+    }
+
+    /// The hull under an affine map, which may mirror it.
+    pub(crate) fn moved(mut self, linear: &Mat3, shift: &Vec3) -> Self {
+        if linear.determinant() < 0.0 {
+            self.triangles.iter_mut().for_each(|triangle| triangle.reverse());
+            self.polygons.iter_mut().for_each(|polygon| polygon.reverse());
+        }
+        self.mapped(|point| linear * point + shift)
     }
 }
 

@@ -13,7 +13,6 @@ const THINNEST: f64 = 48.0 * EPSILON;
 
 impl Hull {
     /// The hull of `points`, which if flat are given the least thickness that shows at `scale`.
-    #[cfg(feature = "formats")]
     pub(crate) fn around_even_if_flat(points: &[Vec3], scale: f64) -> Option<Self> {
         Self::around(points, 0.25 * EPSILON * scale).or_else(|| {
             let local: Vec<Vec3> = points.iter().map(|point| (point - points[0]) / scale).collect();

@@ -1,9 +1,11 @@
 //! Files: readers, writers, and the one way to the disk. The extension picks the format.
 
 mod asset;
+mod cache;
 pub(crate) mod disk;
 mod fault;
 pub(crate) mod file;
+mod host;
 mod materials;
 mod names;
 mod normals;
@@ -21,6 +23,7 @@ pub use file::extension;
 pub use materials::Materials;
 pub(crate) use palette::colour;
 pub use read::Import;
+pub(crate) use read::Original;
 #[cfg(feature = "cli")]
 pub use read::is_mesh;
 pub use write::{Content, Export};

@@ -13,7 +13,6 @@ mod stitch;
 #[cfg(feature = "serde")]
 mod stored;
 mod surface;
-#[cfg(feature = "formats")]
 mod transform;
 mod triangulate;
 mod weld;

@@ -25,12 +25,13 @@ impl<'a> Shapes<'a> {
     }
 }
 
-#[cfg(feature = "formats")]
 impl<'a> Shapes<'a> {
+    #[cfg(feature = "formats")]
     pub fn of_hulls(hulls: &'a [Hull]) -> Self {
         Self { hulls, primitives: &[] }
     }
 
+    #[cfg(feature = "formats")]
     pub fn kinds(self) -> impl Iterator<Item = super::ShapeKind> + Clone {
         self.iter().map(|(_, primitive)| super::ShapeKind::of(primitive))
     }

@@ -69,6 +69,11 @@ impl Settings {
         self
     }
 
+    /// Whether the setting of a decomposition with this `name` was given.
+    pub(crate) fn gives(&self, name: &str) -> bool {
+        self.has::<Params>(name)
+    }
+
     /// Gives a setting that is already parsed, unless it is `None`.
     pub fn set_value(&mut self, name: &str, value: Option<impl Value>) {
         value.text().iter().for_each(|text| self.set(name, Some(text)));

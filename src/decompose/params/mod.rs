@@ -130,6 +130,10 @@ impl Params {
         self
     }
 
+    pub(crate) fn without_mates(self) -> Self {
+        Self { mates: Vec::new(), ..self }
+    }
+
     /// The tolerance as a share of `diagonal`. No hull strays farther than four.
     pub(crate) fn tolerance_share(&self, diagonal: f64) -> f64 {
         if self.is_exact() { exact::ROUNDING } else { self.tolerance.share_of(diagonal).min(4.0) }
@@ -181,6 +185,22 @@ impl Params {
             ..self.plain()
         };
         !self.is_exact() && *self == supported
+    }
+
+    /// Whether hulls that meet these settings still do under an uneven scale, with the tolerance scaled too.
+    pub(crate) fn survive_stretching(&self) -> bool {
+        let supported = Self {
+            method: self.method,
+            max_hulls: self.max_hulls,
+            keep_cavities: self.keep_cavities,
+            disjoint: self.disjoint,
+            resolution: self.resolution,
+            fewest_vertices: self.fewest_vertices,
+            max_face_vertices: None,
+            max_aspect: None,
+            ..self.plain()
+        };
+        *self == supported
     }
 
     /// The defaults, with these settings' tolerance, limits on a hull, and whatever only steers the search.
@@ -242,8 +262,7 @@ impl Params {
         }
     }
 
-    /// The same settings for a whole mesh in metres, with its relative lengths taken as shares of `diagonal`.
-    #[cfg(feature = "robots")]
+    /// The same settings, with their relative lengths taken as shares of `diagonal`. Metres become the mesh's units.
     pub(crate) fn relative_to(&self, diagonal: f64) -> Self {
         let mut params = self.clone();
         params.lengths().for_each(|length| *length = Length::Absolute(length.resolve(diagonal)));

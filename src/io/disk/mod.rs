@@ -2,7 +2,7 @@
 
 mod draft;
 mod inputs;
-mod seal;
+pub(super) mod seal;
 mod sidecars;
 
 use std::io::{self, Write};

@@ -10,6 +10,8 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::io::file::extension;
 
 const START: &str = "hullsmith 1 ";
+/// The extension of a level's cache.
+pub(in crate::io) const CACHE: &str = "hullsmith-cache";
 
 /// `content` after its seal, if the format of `path` has comments. A binary STL gets it as its header.
 pub(super) fn sealed(path: &Path, owner: &str, content: Vec<u8>) -> Vec<u8> {
@@ -27,12 +29,23 @@ pub(super) fn owner(path: &Path, bytes: &[u8]) -> Option<String> {
     (line(path, owner, &rest[1..])? == first).then(|| owner.into())
 }
 
+/// The content of a cache, after its seal.
+pub(in crate::io) fn closed(content: Vec<u8>) -> Vec<u8> {
+    sealed(&Path::new("a").with_extension(CACHE), CACHE, content)
+}
+
+/// The content of a cache whose seal is unbroken.
+pub(in crate::io) fn opened(bytes: &[u8]) -> Option<&[u8]> {
+    owner(&Path::new("a").with_extension(CACHE), bytes)?;
+    bytes.splitn(2, |&byte| byte == b'\n').nth(1)
+}
+
 fn line(path: &Path, owner: &str, content: &[u8]) -> Option<String> {
     let mut hash = Xxh3::new();
     content.split(|&byte| byte == b'\r').for_each(|part| hash.update(part));
     let seal = format!("{START}{owner} {:016x}", hash.digest());
     match &*extension(path) {
-        "obj" | "mtl" => Some(format!("# {seal}")),
+        "obj" | "mtl" | CACHE => Some(format!("# {seal}")),
         "srdf" => Some(format!("<!-- {seal} -->")),
         "stl" => Some(format!("{seal:79}")),
         _ => None,

@@ -128,7 +128,6 @@ impl Builder {
         }
     }
 
-    #[cfg(feature = "robots")]
     pub fn has_a_shape(&self) -> bool {
         let corners = |triangle: &[u32; 3]| triangle.map(|vertex| self.positions[vertex as usize]);
         self.triangles.iter().map(corners).any(|[a, b, c]| a != b && b != c && c != a)

@@ -14,6 +14,7 @@ mod off;
 mod ply;
 mod polygon;
 mod scalar;
+mod scene;
 mod stl;
 
 use std::path::Path;
@@ -21,6 +22,7 @@ use std::path::Path;
 use self::builder::Builder;
 use self::looks::Looks;
 pub(super) use self::named::names_in;
+pub(crate) use self::scene::Original;
 use crate::io::fault::Fault;
 use crate::io::file::{Companions, extension, read_file};
 use crate::io::materials::Materials;
@@ -145,9 +147,7 @@ fn parse(bytes: &[u8], path: &Path, companions: Companions) -> Result<Builder, F
     if !is_mesh(path) && extension(path) != "msh" {
         return Err(Fault::new(format!("the extension must be one of {}", MESH_EXTENSIONS.join(", "))));
     }
-    if bytes.starts_with(b"version https://git-lfs") {
-        return Err(Fault::at(1, "this is a Git LFS pointer, not the mesh; run `git lfs pull`"));
-    }
+    refuse_a_pointer(bytes)?;
     match &*extension(path) {
         "obj" => obj::read(bytes),
         "off" => off::read(bytes),
@@ -160,6 +160,13 @@ fn parse(bytes: &[u8], path: &Path, companions: Companions) -> Result<Builder, F
         #[cfg(not(feature = "fbx"))]
         "fbx" => Err(needs_feature("FBX", "fbx")),
         _ => gltf::read(bytes, companions),
+    }
+}
+
+fn refuse_a_pointer(bytes: &[u8]) -> Result<(), Fault> {
+    match bytes.starts_with(b"version https://git-lfs") {
+        true => Err(Fault::at(1, "this is a Git LFS pointer, not the mesh; run `git lfs pull`")),
+        false => Ok(()),
     }
 }
 

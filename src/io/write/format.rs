@@ -38,6 +38,7 @@ pub(super) struct Holds {
     pub hulls_with_pieces: bool,
     /// Whether it holds a vertex attribute with that many numbers.
     pub attribute: fn(&Attribute, usize) -> bool,
+    pub instances: Instances,
     pub materials: MaterialSupport,
 }
 
@@ -49,8 +50,18 @@ impl Holds {
         mesh_with_hulls: false,
         hulls_with_pieces: false,
         attribute: |_, _| false,
+        instances: Instances::Copied,
         materials: MaterialSupport::None,
     };
+}
+
+/// What an instance may do to a shape that it shares. Beyond that, it gets a copy.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Instances {
+    Copied,
+    Moved,
+    EvenlyScaled,
+    Scaled,
 }
 
 #[derive(Clone, Copy)]
@@ -80,6 +91,10 @@ pub enum ContentKind {
     Colliders,
     /// The meshes of an asset's chunks.
     Chunks,
+    /// The colliders of a level.
+    Level,
+    /// The limbs and joints of a character.
+    Ragdoll,
 }
 
 impl ContentKind {

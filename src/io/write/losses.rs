@@ -26,6 +26,8 @@ pub(super) fn of(scene: &Scene, format: &Format, holds: &Holds) -> Vec<Warning> 
             (all.iter().map(|piece| piece.mesh()).collect(), vec![])
         }
         Content::Chunks(_) => Default::default(),
+        Content::Level(_, level) => (vec![], level.shapes().iter().collect()),
+        Content::Ragdoll(_, ragdoll) => (vec![], ragdoll.limbs().iter().map(|limb| &limb.parts).collect()),
     };
     let mut warnings = export.warnings(path, meshes);
     warnings.extend(export.substitutions(path, parts));
@@ -38,15 +40,32 @@ pub(super) fn of(scene: &Scene, format: &Format, holds: &Holds) -> Vec<Warning> 
         ("static_body", export.static_body),
         ("free_joint", export.free_joint),
         ("package", export.package.is_some()),
-        ("file_per_hull", export.file_per_hull && is_of_pieces),
+        ("file_per_hull", export.file_per_hull && (is_of_pieces || scene.layout.is_some())),
     ];
-    let idle = settings.into_iter().filter(|(name, is_set)| *is_set && !format.settings.contains(name));
+    let never: &[&str] = match content.kind() {
+        ContentKind::Level => &["static_body", "free_joint"],
+        ContentKind::Ragdoll if format.name == "MJCF" => &["static_body", "visual"],
+        ContentKind::Ragdoll => &["static_body"],
+        _ => &[],
+    };
+    let is_followed = |name: &&str| format.settings.contains(name) && !never.contains(name);
+    let idle = settings.into_iter().filter(|(name, is_set)| *is_set && !is_followed(name));
     warnings.extend(idle.map(|(setting, _)| Warning::IdleSetting { format: format.name, setting }));
 
     let channels = scene.meshes().flat_map(|mesh| &mesh.channels);
     let mut dropped: BTreeSet<String> = channels.filter_map(|channel| lost_from(channel, holds)).collect();
-    if scene.meshes().next().is_some() {
+    let has_the_source = scene.layout.is_some() && format.name == "GLB";
+    if has_the_source && !holds.bodies && scene.layout.iter().any(|layout| !layout.movers.is_empty()) {
+        dropped.insert("the motion of the bodies, as only `physics` has that".into());
+    }
+    if has_the_source || scene.meshes().next().is_some() {
         warnings.extend_from_slice(export.materials.warnings());
+    }
+    if let Content::Level(source, _) | Content::Ragdoll(source, _) = content
+        && has_the_source
+        && source.original.host.as_ref().is_some_and(|host| host.uses(super::glb::BODY))
+    {
+        warnings.push(Warning::CollidersTwice);
     }
     dropped.extend(loses_wrapping(scene, holds).then(|| "the clamping or mirroring of images".into()));
     dropped.extend(scene.looks.dropped.iter().cloned());

@@ -7,6 +7,7 @@ mod glb;
 mod image;
 pub(crate) mod inertial;
 mod json;
+mod layout;
 mod look;
 mod losses;
 pub(crate) mod mjcf;
@@ -32,6 +33,8 @@ use super::materials::Materials;
 use crate::destruct::Asset;
 use crate::error::require;
 use crate::geometry::Vec3;
+use crate::scene::Level;
+use crate::skeleton::Ragdoll;
 use crate::sources::Sources;
 use crate::{Decomposition, Engine, Mesh, Piece, Result, Unit};
 
@@ -115,6 +118,10 @@ pub enum Content<'a> {
     Colliders(&'a [Piece]),
     /// As [`Export::save_chunks`].
     Chunks(&'a Asset),
+    /// As [`Export::save_level`].
+    Level(&'a crate::scene::Scene, &'a Level),
+    /// As [`Export::save_ragdoll`].
+    Ragdoll(&'a crate::scene::Scene, &'a Ragdoll),
 }
 
 impl Content<'_> {
@@ -124,6 +131,8 @@ impl Content<'_> {
             Self::Pieces(_) => ContentKind::Pieces,
             Self::Colliders(_) => ContentKind::Colliders,
             Self::Chunks(_) => ContentKind::Chunks,
+            Self::Level(..) => ContentKind::Level,
+            Self::Ragdoll(..) => ContentKind::Ragdoll,
         }
     }
 
@@ -136,6 +145,10 @@ impl Content<'_> {
             }
             Self::Pieces(all) | Self::Colliders(all) => none.and(all.iter().map(|piece| &piece.mesh.sources)),
             Self::Chunks(asset) => asset.sources(),
+            Self::Level(scene, level) => scene.sources.and(level.shapes().iter().map(|shape| &shape.sources)),
+            Self::Ragdoll(scene, ragdoll) => {
+                scene.sources.and(ragdoll.limbs().iter().map(|limb| &limb.parts.sources))
+            }
         }
     }
 }
@@ -204,6 +217,31 @@ impl Export {
         self.output(path, Content::Chunks(asset))?.save()
     }
 
+    /// Writes a level. A GLB is the `scene` with the colliders added, MJCF and USD keep the instances, and OBJ and STL
+    /// have the hulls in the world. JSON is the stored form.
+    ///
+    /// # Errors
+    ///
+    /// As [`save`](Self::save), and if this is not the level's scene.
+    pub fn save_level(&self, path: impl AsRef<Path>, scene: &crate::scene::Scene, level: &Level) -> Written {
+        self.output(path, Content::Level(scene, level))?.save()
+    }
+
+    /// Writes a ragdoll. A GLB is the `scene` with the limbs and joints added, MJCF has a free root, and OBJ and STL
+    /// have the hulls in the saved pose. JSON is the stored form.
+    ///
+    /// # Errors
+    ///
+    /// As [`save`](Self::save), and if this is not the ragdoll's scene.
+    pub fn save_ragdoll(
+        &self,
+        path: impl AsRef<Path>,
+        scene: &crate::scene::Scene,
+        ragdoll: &Ragdoll,
+    ) -> Written {
+        self.output(path, Content::Ragdoll(scene, ragdoll))?.save()
+    }
+
     /// The `content` in the format of `path`, ready to be saved, with warnings of all that the format leaves out.
     ///
     /// # Errors
@@ -216,8 +254,17 @@ impl Export {
         let format = Format::of(path).filter(|format| format.kinds.contains(&kind)).ok_or_else(|| {
             Fault::new(format!("the extension must be one of {}", kind.extensions().join(", "))).in_file(path)
         })?;
-        let export = match kind {
-            ContentKind::Chunks => Self::default().materials(self.materials.clone()),
+        let export = match content {
+            Content::Chunks(_) => Self::default().materials(self.materials.clone()),
+            Content::Level(scene, level) => {
+                // An engine's names are enough for what never moves.
+                let is_named = match self.engine {
+                    Some(Engine::Godot) => level.bodies().is_empty(),
+                    engine => engine == Some(Engine::Unreal),
+                };
+                self.for_scene(scene, level.units(), format, !is_named)
+            }
+            Content::Ragdoll(scene, ragdoll) => self.for_scene(scene, ragdoll.units(), format, true),
             _ => self.clone(),
         };
         let (scene, warnings) = Scene::new(export, format, path, content)?;
@@ -239,6 +286,17 @@ impl Export {
             Ok(())
         });
         Ok(output.with_warnings(warnings))
+    }
+
+    /// These settings, with what the `scene` says where they say nothing.
+    fn for_scene(&self, scene: &crate::scene::Scene, units: Unit, format: &Format, has_bodies: bool) -> Self {
+        let mut export =
+            Self { units: self.units.or(Some(units)), up: self.up.or(scene.original.up), ..self.clone() };
+        export.physics |= has_bodies && format.settings.contains(&"physics");
+        if export.materials == Materials::default() {
+            export.materials = scene.original.materials.clone();
+        }
+        export
     }
 
     #[doc(hidden)]

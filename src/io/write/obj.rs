@@ -13,7 +13,13 @@ use crate::{Attribute, Hull, Mesh};
 pub(super) const FORMAT: Format = Format {
     name: "OBJ",
     extensions: &["obj"],
-    kinds: &[ContentKind::Hulls, ContentKind::Pieces, ContentKind::Colliders],
+    kinds: &[
+        ContentKind::Hulls,
+        ContentKind::Pieces,
+        ContentKind::Colliders,
+        ContentKind::Level,
+        ContentKind::Ragdoll,
+    ],
     up: None,
     settings: &[],
     holds: |_| Holds { attribute: holds_attribute, materials: mtl::support(true), ..Holds::HULLS_ONLY },

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::format::{Format, Holds};
 use super::inertial::Inertial;
+use super::layout::{Layout, Mover};
 use super::look::Looks;
 use super::{Content, Export, losses};
 use crate::error::require;
@@ -21,6 +22,10 @@ pub(super) struct Scene<'a> {
     /// The model's, in plain letters.
     pub name: String,
     pub bodies: Vec<Body<'a>>,
+    /// If there is one, the bodies are only shapes for it to place.
+    pub layout: Option<Layout>,
+    /// From the content's units and axes to the format's.
+    pub conversion: Mat3,
     pub density: f64,
     pub looks: Looks,
 }
@@ -35,11 +40,18 @@ impl<'a> Scene<'a> {
     ) -> Result<(Self, Vec<Warning>)> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let (name, holds) = (plain(export.name.as_deref().unwrap_or(&stem)), (format.holds)(&export));
-        let mut bodies = bodies(&export, &holds, &name, content)?;
+        let (mut bodies, mut layout) = match Layout::of(&export, &holds, content)? {
+            Some((shapes, layout)) => (shapes, Some(layout)),
+            None => (bodies(&export, &holds, &name, content)?, None),
+        };
+        let mut conversion = Mat3::identity();
         if let Some(upward) = format.up {
             let rotation = export.up.map_or(Mat3::identity(), |up| turn_between(&up.into(), &upward.into()));
             let scale = export.units.map_or(1.0, Unit::meters);
-            bodies.iter_mut().try_for_each(|body| body.transform(&rotation, scale))?;
+            layout.iter_mut().for_each(|layout| layout.transform(&rotation, scale));
+            let own = if layout.is_some() { Mat3::identity() } else { rotation };
+            bodies.iter_mut().try_for_each(|body| body.transform(&own, scale))?;
+            conversion = rotation * scale;
         }
         let meshes = bodies.iter().flat_map(|body| &body.meshes).map(|(_, mesh)| &**mesh);
         let looks = Looks::new(&export.materials, holds.materials, meshes);
@@ -51,7 +63,8 @@ impl<'a> Scene<'a> {
         }
         let volume: f64 = bodies.iter().map(|body| body.mass.volume).sum();
         let density = export.mass.map_or(export.density, |mass| mass / volume);
-        let scene = Self { export, path: path.into(), content, name, bodies, density, looks };
+        let scene =
+            Self { export, path: path.into(), content, name, bodies, layout, conversion, density, looks };
         let warnings = losses::of(&scene, format, &holds);
         Ok((scene, warnings))
     }
@@ -66,6 +79,10 @@ impl<'a> Scene<'a> {
 
     pub fn inertial(&self, body: &Body) -> io::Result<Inertial> {
         Inertial::of(&body.mass, self.density)
+    }
+
+    pub fn inertial_of_mover(&self, mover: &Mover) -> io::Result<Inertial> {
+        Inertial::of(&mover.mass, mover.density.unwrap_or(self.density))
     }
 }
 
@@ -126,11 +143,12 @@ fn bodies<'a>(export: &Export, holds: &Holds, model: &str, content: Content<'a>)
             }
             vec![body]
         }
+        Content::Level(..) | Content::Ragdoll(..) => Vec::new(),
     })
 }
 
 impl<'a> Collider<'a> {
-    fn new(
+    pub fn new(
         export: &Export,
         holds: &Holds,
         owner: &str,
@@ -139,18 +157,33 @@ impl<'a> Collider<'a> {
         (hull, primitive): (&'a Hull, Option<Primitive>),
     ) -> Self {
         let kind = ShapeKind::of(primitive);
-        let is_native = holds.bodies || (primitive.is_some() && holds.primitives.contains(&kind));
-        let name = match export.engine {
+        // Unreal takes a sphere's size from the box around its vertices, and a capsule's axis from its tips.
+        let fine =
+            primitive.filter(|_| export.unreal_prefix(kind).is_some()).and_then(|shape| shape.fine_hull());
+        let name = Self::name(export, holds, owner, prefix, index, kind);
+        Self { name, hull: fine.map_or(Cow::Borrowed(hull), Cow::Owned), primitive }
+    }
+
+    pub fn name(
+        export: &Export,
+        holds: &Holds,
+        owner: &str,
+        prefix: &str,
+        index: usize,
+        kind: ShapeKind,
+    ) -> String {
+        let is_native = holds.bodies || (kind != ShapeKind::Hull && holds.primitives.contains(&kind));
+        match export.engine {
             Some(Engine::Unreal) => {
                 format!("{}_{owner}_{index:02}", export.unreal_prefix(kind).unwrap_or("UCX"))
             }
             Some(Engine::Godot) if !is_native => format!("{prefix}{kind}_{index}-convcolonly"),
             _ => format!("{prefix}{kind}_{index}"),
-        };
-        // Unreal takes a sphere's size from the box around its vertices, and a capsule's axis from its tips.
-        let fine =
-            primitive.filter(|_| export.unreal_prefix(kind).is_some()).and_then(|shape| shape.fine_hull());
-        Self { name, hull: fine.map_or(Cow::Borrowed(hull), Cow::Owned), primitive }
+        }
+    }
+
+    pub fn into_owned<'b>(self) -> Collider<'b> {
+        Collider { name: self.name, hull: Cow::Owned(self.hull.into_owned()), primitive: self.primitive }
     }
 }
 
@@ -198,13 +231,7 @@ impl Body<'_> {
         for (_, mesh) in &mut self.meshes {
             *mesh = Cow::Owned(Mesh::clone(mesh).transformed(&linear.to_homogeneous())?);
         }
-        let MassProperties { volume, center, inertia } = self.mass;
-        let turned = (rotation * Mat3::from(inertia) * rotation.transpose()).symmetric_part();
-        self.mass = MassProperties {
-            volume: volume * scale.powi(3),
-            center: (linear * Vec3::from(center)).into(),
-            inertia: (turned * scale.powi(5)).into(),
-        };
+        self.mass = self.mass.transformed(&linear, &Vec3::zeros());
         Ok(())
     }
 }

@@ -12,7 +12,7 @@ use crate::io::disk::Sidecars;
 pub(super) const FORMAT: Format = Format {
     name: "STL",
     extensions: &["stl"],
-    kinds: &[ContentKind::Hulls, ContentKind::Colliders],
+    kinds: &[ContentKind::Hulls, ContentKind::Colliders, ContentKind::Level, ContentKind::Ragdoll],
     up: None,
     settings: &[],
     holds: |_| Holds::HULLS_ONLY,

@@ -40,6 +40,11 @@ impl Tag {
         attributes.into_iter().fold(self, |tag, (name, value)| tag.with(name.as_ref(), value))
     }
 
+    pub fn with_those_of(mut self, other: &Self) -> Self {
+        self.start.extend_attributes(other.start.attributes().flatten());
+        self
+    }
+
     pub fn numbers<T: Debug>(self, name: &str, numbers: impl IntoIterator<Item = T>) -> Self {
         self.with(name, spaced(numbers))
     }
@@ -50,7 +55,6 @@ impl Tag {
     }
 
     /// An element that holds the `children`, if there are any.
-    #[cfg(feature = "robots")]
     pub fn section(name: &'static str, children: Vec<Self>) -> Option<Self> {
         (!children.is_empty()).then(|| Self::new(name).holding(children))
     }

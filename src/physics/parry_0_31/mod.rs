@@ -38,6 +38,7 @@ macro_rules! as_plain {
 }
 
 mod convex;
+mod level;
 mod seams;
 mod small;
 #[doc(hidden)]
@@ -45,9 +46,10 @@ pub mod stepping;
 mod union;
 mod visit;
 
+pub use level::LevelShapes;
 pub use parry3d;
 use parry3d::mass_properties::MassProperties;
-use parry3d::math::{Rotation, Vector};
+use parry3d::math::{Pose, Rotation, Vector};
 use parry3d::shape::{ConvexPolyhedron, SharedShape};
 pub use union::Union;
 
@@ -105,6 +107,11 @@ pub fn mass_properties(mass: &crate::MassProperties, density: f32) -> MassProper
 
 pub(super) fn narrow(vector: &Vec3) -> Vector {
     Vector::new(vector.x as f32, vector.y as f32, vector.z as f32)
+}
+
+pub(super) fn pose_of(rigid: &crate::geometry::Rigid) -> Pose {
+    let rotation = Rotation::from_array(rigid.rotation.coords.cast::<f32>().into()).normalize();
+    Pose::from_parts(narrow(&rigid.translation.vector), rotation)
 }
 
 pub(super) fn wide(vector: Vector) -> [f64; 3] {

@@ -75,9 +75,14 @@ impl Union {
     ///
     /// [`Error::BadArgument`](crate::Error::BadArgument) if there are none.
     pub fn join<'a>(unions: impl IntoIterator<Item = &'a Self>) -> Result<Self> {
+        Self::placed(unions.into_iter().map(|union| (Pose::IDENTITY, union)))
+    }
+
+    /// The same for shapes that each have a pose.
+    pub(super) fn placed<'a>(unions: impl Iterator<Item = (Pose, &'a Self)>) -> Result<Self> {
         let (mut parts, mut step) = (Vec::new(), 0.0f32);
-        for Self { seams, .. } in unions {
-            parts.extend_from_slice(&seams.parts);
+        for (pose, Self { seams, .. }) in unions {
+            parts.extend(seams.parts.iter().map(|part| Part { pose: pose * part.pose, ..part.clone() }));
             step = step.max(seams.step);
         }
         Self::of_parts(parts, step)

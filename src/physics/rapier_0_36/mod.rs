@@ -1,8 +1,10 @@
-//! Colliders, pieces and destructible structures for rapier 0.36.
+//! Colliders, pieces, levels, ragdolls and destructible structures for rapier 0.36.
 
 mod contacts;
 mod explosion;
+mod level;
 mod material;
+mod ragdoll;
 mod sets;
 mod structure;
 
@@ -10,6 +12,8 @@ pub use rapier3d;
 use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, Pose, RigidBodyHandle, SharedShape};
 
 pub use explosion::explode;
+pub use level::{LevelHandles, insert_level};
+pub use ragdoll::insert_ragdoll;
 pub use sets::Sets;
 pub use structure::{Snapshot, Structure, StructureParams};
 
@@ -61,6 +65,13 @@ fn weighed(shape: Union, mass: &MassProperties, density: f32) -> Result<(Collide
     check_density(density)?;
     let collider = ColliderBuilder::new(SharedShape::new(shape));
     Ok((collider.mass_properties(mass_properties(mass, density)), mass.center))
+}
+
+/// A collider of a `shape` that is in its body's frame, as the `mass` is.
+fn in_place(shape: Union, mass: &MassProperties, density: f32) -> ColliderBuilder {
+    let mut weight = mass_properties(mass, density);
+    weight.local_com = narrow(&mass.center.into());
+    ColliderBuilder::new(SharedShape::new(shape)).mass_properties(weight)
 }
 
 /// Replaces `body` by one dynamic body for each of `pieces`, and returns those in the same order.

@@ -10,7 +10,8 @@ use crate::io::fault::Fault;
 use crate::io::read::looks::{Look, Looks, Texture};
 
 pub(in crate::io::read) fn read(bytes: &[u8], looks: &mut Looks) -> Result<(), Fault> {
-    let scene = parse(bytes, LoadOpts { ignore_geometry: true, ..LoadOpts::default() })?;
+    let scene =
+        parse(bytes, LoadOpts { ignore_animation: true, ignore_geometry: true, ..LoadOpts::default() })?;
     let mut images = FxHashMap::default();
     for (name, material) in material_names(&scene).into_iter().zip(&scene.materials) {
         let (color, factor) = (&material.pbr.base_color, number(&material.pbr.base_factor).unwrap_or(1.0));
@@ -42,7 +43,9 @@ pub(in crate::io::read) fn read(bytes: &[u8], looks: &mut Looks) -> Result<(), F
 
 /// Each path that the file gives for an image, a geometry cache or a sound.
 pub(in crate::io::read) fn named_files(bytes: &[u8]) -> Option<Vec<String>> {
-    let scene = parse(bytes, LoadOpts { ignore_all_content: true, ..LoadOpts::default() }).ok()?;
+    let scene =
+        parse(bytes, LoadOpts { ignore_animation: true, ignore_all_content: true, ..LoadOpts::default() })
+            .ok()?;
     let paths = (scene.textures.iter().map(|own| [&own.relative_filename, &own.absolute_filename]))
         .chain(scene.videos.iter().map(|own| [&own.relative_filename, &own.absolute_filename]))
         .chain(scene.cache_files.iter().map(|own| [&own.relative_filename, &own.absolute_filename]))

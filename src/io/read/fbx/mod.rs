@@ -2,6 +2,7 @@
 //!
 //! The scene is converted to glTF's frame: metres, right-handed, with y up.
 
+pub(super) mod graph;
 pub(super) mod materials;
 mod polygons;
 
@@ -20,7 +21,8 @@ const BASE_MEMORY: usize = 256 << 20;
 const MEMORY_PER_BYTE: usize = 100;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Builder, Fault> {
-    let scene = parse(bytes, LoadOpts { ignore_embedded: true, ..LoadOpts::default() })?;
+    let scene =
+        parse(bytes, LoadOpts { ignore_embedded: true, ignore_animation: true, ..LoadOpts::default() })?;
     let shown = visible_nodes(&scene)?;
     let shown = shown.iter().filter_map(|node| Some((node, node.mesh.as_deref()?)));
     let mut budget = Budget::default();
@@ -33,17 +35,14 @@ pub(super) fn read(bytes: &[u8]) -> Result<Builder, Fault> {
     for (node, mesh) in shown {
         let patches = match meshes.entry(mesh.element.typed_id) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(polygons::by_material(mesh, node)?),
+            Entry::Vacant(new) => new.insert(polygons::by_material(mesh, node, polygons::Skinning::Applied)?),
         };
         // A skin's joints place it, and not its node.
         let is_skinned = !mesh.skin_deformers.is_empty();
         let transform = if is_skinned { Matrix4::identity() } else { matrix(&node.geometry_to_world) };
         builder.start_object(&node.element.name);
-        for (&slot, patch) in &*patches {
-            if !scene.materials.is_empty() {
-                let index = node.materials.get(slot as usize).map(|own| own.element.typed_id as usize);
-                builder.use_material(&names[index.unwrap_or(names.len() - 1)]);
-            }
+        for (&slot, (patch, _)) in &*patches {
+            use_material(&mut builder, node, slot, &names);
             builder.add_instance(patch, &transform);
         }
     }
@@ -57,7 +56,6 @@ fn parse(bytes: &[u8], skipping: LoadOpts) -> Result<SceneRoot, Fault> {
         temp_allocator: AllocatorOpts { memory_limit, ..AllocatorOpts::default() },
         result_allocator: AllocatorOpts { memory_limit, ..AllocatorOpts::default() },
         file_format: ufbx::FileFormat::Fbx,
-        ignore_animation: true,
         skip_mesh_parts: true,
         // By default a bad index is clamped, which would quietly change the shape.
         index_error_handling: ufbx::IndexErrorHandling::NoIndex,
@@ -94,6 +92,14 @@ fn visible_nodes(scene: &Scene) -> Result<Vec<&Node>, Fault> {
         shown.push(node);
     }
     Ok(shown)
+}
+
+/// The last of the `names` stands for no material.
+fn use_material(builder: &mut Builder, node: &Node, slot: u32, names: &[String]) {
+    if names.len() > 1 {
+        let index = node.materials.get(slot as usize).map(|own| own.element.typed_id as usize);
+        builder.use_material(&names[index.unwrap_or(names.len() - 1)]);
+    }
 }
 
 fn material_names(scene: &Scene) -> Vec<String> {

@@ -15,15 +15,29 @@ use crate::mesh::is_coordinate;
 
 const MOST_UV_SETS: usize = 8;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Skinning {
+    Applied,
+    /// The mesh stays as it was bound.
+    Left,
+}
+
+/// Polygons, and the mesh's vertex that each of theirs is.
+type Patch = (Builder, Vec<u32>);
+
 /// The polygons of each of the mesh's material slots. `node` is one that shows it.
-pub(super) fn by_material(mesh: &Mesh, node: &Node) -> Result<BTreeMap<u32, Builder>, Fault> {
-    let posed = Posed::new(mesh, node);
-    let mut patches = BTreeMap::<u32, (Builder, FxHashMap<Vec<u64>, u32>)>::new();
+pub(super) fn by_material(
+    mesh: &Mesh,
+    node: &Node,
+    skinning: Skinning,
+) -> Result<BTreeMap<u32, Patch>, Fault> {
+    let posed = Posed::new(mesh, node, skinning);
+    let mut patches = BTreeMap::<u32, (Patch, FxHashMap<Vec<u64>, u32>)>::new();
     for (index, face) in mesh.faces.iter().enumerate() {
         if face.num_indices < 3 || mesh.face_hole.get(index) == Some(&true) {
             continue;
         }
-        let (patch, vertices) =
+        let ((patch, sources), vertices) =
             patches.entry(mesh.face_material.get(index).copied().unwrap_or(0)).or_default();
         let (first, mut ring) = (face.index_begin as usize, Vec::new());
         for corner in first..first + face.num_indices as usize {
@@ -35,7 +49,10 @@ pub(super) fn by_material(mesh: &Mesh, node: &Node) -> Result<BTreeMap<u32, Buil
             };
             ring.push(match vertices.entry(corner.key()) {
                 Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(new) => *new.insert(corner.add_to(patch)),
+                Entry::Vacant(new) => {
+                    sources.push(corner.vertex);
+                    *new.insert(corner.add_to(patch))
+                }
             });
         }
         let joints = mesh.vertex_indices.get(first).and_then(|&vertex| posed.joints.get(vertex as usize));
@@ -55,18 +72,21 @@ struct Posed<'a> {
 }
 
 impl<'a> Posed<'a> {
-    fn new(mesh: &'a Mesh, node: &Node) -> Self {
+    fn new(mesh: &'a Mesh, node: &Node, skinning: Skinning) -> Self {
         let mut morphed = mesh.vertices.to_vec();
         for blend in &mesh.blend_deformers {
             ufbx::add_blend_vertex_offsets(blend, &mut morphed, 1.0);
         }
-        let joints = mesh.skin_deformers.first().map_or(Vec::new(), |skin| {
-            let blend = |vertex| match vertex < skin.vertices.len() {
-                true => ufbx::get_skin_vertex_matrix(skin, vertex, &node.geometry_to_world),
-                false => node.geometry_to_world,
-            };
-            (0..morphed.len()).map(blend).collect()
-        });
+        let joints = mesh.skin_deformers.first().filter(|_| skinning == Skinning::Applied).map_or(
+            Vec::new(),
+            |skin| {
+                let blend = |vertex| match vertex < skin.vertices.len() {
+                    true => ufbx::get_skin_vertex_matrix(skin, vertex, &node.geometry_to_world),
+                    false => node.geometry_to_world,
+                };
+                (0..morphed.len()).map(blend).collect()
+            },
+        );
         Self { mesh, morphed, joints }
     }
 

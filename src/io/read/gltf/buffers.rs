@@ -53,8 +53,7 @@ impl<'a> Buffers<'a> {
         Ok(())
     }
 
-    /// The bytes of a buffer from `offset` on, if there are `length` of them.
-    pub fn part(&self, index: Index<Buffer>, offset: u64, length: u64) -> Result<Option<&[u8]>, Fault> {
+    pub fn whole(&self, index: Index<Buffer>) -> Result<&[u8], Fault> {
         let buffer = item(&self.document.buffers, index, "buffer")?;
         let bytes = cached(&self.loaded[index.value()], || match &buffer.uri {
             Some(uri) => read_uri(uri, self.companions)
@@ -62,7 +61,12 @@ impl<'a> Buffers<'a> {
                 .map_err(|error| Fault::new(format!("cannot read its buffer {error}"))),
             None => self.blob.map(Cow::from).ok_or_else(|| Fault::new("a buffer has no data")),
         })?;
-        Ok(bytes.get(offset as usize..).and_then(|rest| rest.get(..length as usize)))
+        Ok(bytes)
+    }
+
+    /// The bytes of a buffer from `offset` on, if there are `length` of them.
+    pub fn part(&self, index: Index<Buffer>, offset: u64, length: u64) -> Result<Option<&[u8]>, Fault> {
+        Ok(self.whole(index)?.get(offset as usize..).and_then(|rest| rest.get(..length as usize)))
     }
 
     /// The view's bytes from `offset` on, and its stride.

@@ -66,6 +66,8 @@ pub(super) struct Node {
     pub rotation: Option<[f64; 4]>,
     pub scale: Option<[f64; 3]>,
     #[serde(default)]
+    pub extras: Value,
+    #[serde(default)]
     pub extensions: Value,
 }
 

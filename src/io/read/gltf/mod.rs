@@ -1,10 +1,13 @@
 //! glTF 2.0 and its binary form: the triangles of the default scene, as it stands with no animation.
 
 mod accessor;
+mod animation;
 mod buffers;
 mod document;
 #[cfg(feature = "draco")]
 mod draco;
+pub(super) mod graph;
+mod host;
 pub(super) mod materials;
 #[cfg(feature = "meshopt")]
 mod meshopt;
@@ -45,7 +48,6 @@ pub(super) fn read(bytes: &[u8], companions: Companions) -> Result<Builder, Faul
     let accessors = Accessors { buffers: &buffers, decompressed: None };
     let skins = scene::joint_transforms(&document, accessors)?;
     let materials = document.material_names();
-    let no_material = materials.len() - 1;
     let (mut builder, mut meshes) = (Builder::default(), BTreeMap::new());
     for (Placed { node, transform, .. }, mesh) in shown {
         let (transform, joints) = match node.skin {
@@ -66,16 +68,21 @@ pub(super) fn read(bytes: &[u8], companions: Companions) -> Result<Builder, Faul
             builder.start_object(node.name.as_ref().or(mesh.name.as_ref()).map_or("", String::as_str));
             let pose = Pose { weights: weights(node, mesh), transform: transform * instance, joints };
             for (primitive, decompressed) in mesh.primitives.iter().zip(&*decompressed) {
-                if no_material > 0 {
-                    let index = primitive.material.map_or(no_material, |index| index.min(no_material));
-                    builder.use_material(&materials[index]);
-                }
+                use_material(&mut builder, primitive, &materials);
                 let accessors = Accessors { decompressed: decompressed.as_ref(), ..accessors };
                 primitive::add(&mut builder, accessors, primitive, &pose)?;
             }
         }
     }
     Ok(builder)
+}
+
+/// The last of the `materials` stands for none.
+fn use_material(builder: &mut Builder, primitive: &Primitive, materials: &[String]) {
+    let none = materials.len() - 1;
+    if none > 0 {
+        builder.use_material(&materials[primitive.material.map_or(none, |index| index.min(none))]);
+    }
 }
 
 /// What a primitive holds in Draco's form, unless it also has that uncompressed, which is more exact.
@@ -119,16 +126,19 @@ fn weights<'a>(node: &'a Node, mesh: &'a Mesh) -> &'a [f32] {
 fn check_size(document: &Document, shown: &[(Placed, &Mesh)]) -> Result<(), Fault> {
     let mut budget = Budget::default();
     for (Placed { node, .. }, mesh) in shown {
-        let instances = Instancing::of(node)?.count(document);
-        for primitive in &mesh.primitives {
-            let [indices, vertices] = document.counts(primitive);
-            let passes =
-                active_targets(primitive, weights(node, mesh)).count() + joint_sets(primitive).count();
-            let targets = primitive.targets.as_ref().map_or(0, Vec::len);
-            let corners = indices.max(vertices.saturating_mul(passes.max(1) as u64));
-            let cost = corners.saturating_add(READ_COST + targets as u64);
-            budget.add(cost.saturating_mul(instances))?;
-        }
+        budget.add(cost(document, node, mesh).saturating_mul(Instancing::of(node)?.count(document)))?;
     }
     Ok(())
+}
+
+/// The corners that reading `mesh` once counts as.
+fn cost(document: &Document, node: &Node, mesh: &Mesh) -> u64 {
+    let of_primitive = |primitive: &Primitive| {
+        let [indices, vertices] = document.counts(primitive);
+        let passes = active_targets(primitive, weights(node, mesh)).count() + joint_sets(primitive).count();
+        let targets = primitive.targets.as_ref().map_or(0, Vec::len);
+        let corners = indices.max(vertices.saturating_mul(passes.max(1) as u64));
+        corners.saturating_add(READ_COST + targets as u64)
+    };
+    mesh.primitives.iter().map(of_primitive).fold(0, u64::saturating_add)
 }

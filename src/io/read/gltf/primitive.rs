@@ -11,6 +11,7 @@ use crate::geometry::{Mat3, Vec3, unit};
 use crate::io::fault::Fault;
 use crate::io::read::builder::Builder;
 use crate::mesh::check_count;
+use crate::scene::graph::Skin;
 
 /// How a node shows its mesh.
 pub(super) struct Pose<'a> {
@@ -98,6 +99,30 @@ pub(super) fn add(
     )
 }
 
+/// For each vertex, its joints out of `count`, with weights that add up to one.
+pub(super) fn influences(
+    accessors: Accessors,
+    primitive: &Primitive,
+    count: usize,
+    vertices: usize,
+) -> Result<Vec<Vec<(u32, f64)>>, Fault> {
+    let mut all = vec![Vec::new(); vertices];
+    for [indices, weights] in joint_sets(primitive) {
+        let indices = accessors.read_exactly::<4>(indices, vertices)?;
+        let weights = accessors.read_exactly::<4>(weights, vertices)?;
+        let influences = indices.as_flattened().iter().zip(weights.as_flattened()).enumerate();
+        for (at, (&index, &weight)) in influences.filter(|(_, (_, weight))| **weight > 0.0) {
+            if index as usize >= count {
+                return Err(Fault::new(format!(
+                    "a vertex uses joint {index}, but its skin has only {count}"
+                )));
+            }
+            all[at / 4].push((index as u32, weight));
+        }
+    }
+    Ok(all.into_iter().map(|own| Skin::normalised(own, 0)).collect())
+}
+
 /// Each vertex's blend of its joints.
 fn skinned(
     accessors: Accessors,
@@ -105,23 +130,13 @@ fn skinned(
     joints: &[Matrix4<f64>],
     vertices: usize,
 ) -> Result<Vec<Transform>, Fault> {
-    let mut blends = vec![(Matrix4::zeros(), 0.0); vertices];
-    for [indices, weights] in joint_sets(primitive) {
-        let indices = accessors.read_exactly::<4>(indices, vertices)?;
-        let weights = accessors.read_exactly::<4>(weights, vertices)?;
-        let influences = indices.as_flattened().iter().zip(weights.as_flattened()).enumerate();
-        for (at, (&index, &weight)) in influences.filter(|(_, (_, weight))| **weight > 0.0) {
-            let joint = joints.get(index as usize).ok_or_else(|| {
-                Fault::new(format!("a vertex uses joint {index}, but its skin has only {}", joints.len()))
-            })?;
-            let (sum, total) = &mut blends[at / 4];
-            *sum += joint * weight;
-            *total += weight;
-        }
-    }
-    // Rounded weights seldom add up to one, and exporters leave stray vertices with none.
-    let blend = |(sum, total): (Matrix4<f64>, f64)| if total > 0.0 { sum / total } else { joints[0] };
-    Ok(blends.into_iter().map(blend).map(Transform::new).collect())
+    let blend =
+        |own: Vec<(u32, f64)>| own.into_iter().map(|(joint, weight)| joints[joint as usize] * weight).sum();
+    Ok(influences(accessors, primitive, joints.len(), vertices)?
+        .into_iter()
+        .map(blend)
+        .map(Transform::new)
+        .collect())
 }
 
 impl Reader<'_, '_> {

@@ -12,7 +12,8 @@ use crate::io::fault::Fault;
 
 /// A node, with its place in the scene.
 pub(super) struct Placed<'a> {
-    index: Index<Node>,
+    pub index: Index<Node>,
+    pub parent: Option<Index<Node>>,
     pub node: &'a Node,
     pub transform: Matrix4<f64>,
     pub is_visible: bool,
@@ -35,17 +36,19 @@ fn roots(document: &Document) -> Vec<Index<Node>> {
 
 fn descend<'a>(document: &'a Document, tops: &[Index<Node>]) -> Result<Vec<Placed<'a>>, Fault> {
     let mut visited = vec![false; document.nodes.len()];
-    let mut waiting: Vec<_> = tops.iter().rev().map(|&top| (top, Matrix4::identity(), true)).collect();
+    let mut waiting: Vec<_> = tops.iter().rev().map(|&top| (top, None, Matrix4::identity(), true)).collect();
     let mut placed = Vec::new();
-    while let Some((index, parent, is_parent_visible)) = waiting.pop() {
+    while let Some((index, parent, above, is_parent_visible)) = waiting.pop() {
         let node = item(&document.nodes, index, "node")?;
         if std::mem::replace(&mut visited[index.value()], true) {
             return Err(Fault::new(format!("node {index} has two parents, or is its own ancestor")));
         }
-        let transform = parent * local_transform(node);
+        let transform = above * local_transform(node);
         let is_visible = is_parent_visible && node.extensions["KHR_node_visibility"]["visible"] != false;
-        waiting.extend(node.children.iter().flatten().rev().map(|&child| (child, transform, is_visible)));
-        placed.push(Placed { index, node, transform, is_visible });
+        waiting.extend(
+            node.children.iter().flatten().rev().map(|&child| (child, Some(index), transform, is_visible)),
+        );
+        placed.push(Placed { index, parent, node, transform, is_visible });
     }
     Ok(placed)
 }
@@ -117,7 +120,7 @@ impl Instancing {
     }
 }
 
-fn local_transform(node: &Node) -> Matrix4<f64> {
+pub(super) fn local_transform(node: &Node) -> Matrix4<f64> {
     match node.matrix {
         Some(matrix) => Matrix4::from_column_slice(&matrix),
         None => placement(node.translation, node.rotation, node.scale),

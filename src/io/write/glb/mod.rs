@@ -1,8 +1,10 @@
 //! Writes binary glTF: one node for each mesh and each hull.
 
 mod buffer;
+mod layout;
 mod materials;
 mod physics;
+mod source;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -15,17 +17,26 @@ use serde_json::{Value, json};
 
 use self::buffer::Buffer;
 use self::materials::MaterialList;
-use super::Export;
-use super::format::{ContentKind, Format, Holds, MaterialSupport};
+pub(super) use self::physics::BODY;
+use super::format::{ContentKind, Format, Holds, Instances, MaterialSupport};
 use super::scene::{Body, Collider, Scene};
+use super::{Content, Export};
 use crate::geometry::{Bounds, Vec3};
 use crate::io::disk::Sidecars;
+use crate::io::host::Host;
 use crate::{Attribute, Engine, Mesh, ShapeKind};
 
 pub(super) const FORMAT: Format = Format {
     name: "GLB",
     extensions: &["glb"],
-    kinds: &[ContentKind::Hulls, ContentKind::Pieces, ContentKind::Colliders, ContentKind::Chunks],
+    kinds: &[
+        ContentKind::Hulls,
+        ContentKind::Pieces,
+        ContentKind::Colliders,
+        ContentKind::Chunks,
+        ContentKind::Level,
+        ContentKind::Ragdoll,
+    ],
     up: Some([0.0, 1.0, 0.0]),
     settings: &["mass", "visual", "physics", "static_body"],
     holds,
@@ -42,6 +53,7 @@ fn holds(export: &Export) -> Holds {
         mesh_with_hulls: export.visual || is_unreal,
         hulls_with_pieces: bodies || is_godot || is_unreal,
         attribute: |_, width| width <= 4,
+        instances: Instances::Scaled,
         materials: MaterialSupport::Whole,
         ..Holds::HULLS_ONLY
     }
@@ -55,8 +67,12 @@ struct Document<'a> {
 }
 
 fn write(scene: &Scene, out: &mut dyn Write, _: &mut Sidecars) -> io::Result<()> {
-    let materials = MaterialList::new(&scene.export.materials);
-    let mut document = Document { buffer: Buffer::default(), materials, shapes: Vec::new() };
+    if let (Some(layout), Content::Level(source, _) | Content::Ragdoll(source, _)) =
+        (&scene.layout, scene.content)
+    {
+        return layout::added_to(source, layout, scene)?.write(out);
+    }
+    let mut document = Document::new(&scene.export.materials);
     let holds = holds(&scene.export);
     let mut tops = Vec::new();
     for body in &scene.bodies {
@@ -82,7 +98,10 @@ fn write(scene: &Scene, out: &mut dyn Write, _: &mut Sidecars) -> io::Result<()>
             None => tops.extend(nodes),
         }
     }
-    document.finish(tops, out)
+    if tops.is_empty() {
+        return Err(io::Error::other("a GLB must hold some geometry"));
+    }
+    document.finish(tops)?.write(out)
 }
 
 /// Where the origin goes of a node of `body` that fills `bounds`.
@@ -108,7 +127,20 @@ fn node(name: &str, pose: &Isometry3<f64>) -> Node {
     }
 }
 
-impl Document<'_> {
+/// The triangles of each material slot.
+fn by_slot(mesh: &Mesh) -> BTreeMap<Option<&u32>, Vec<u32>> {
+    let mut by_slot = BTreeMap::<_, Vec<_>>::new();
+    for index in 0..mesh.triangles().len() as u32 {
+        by_slot.entry(mesh.materials().get(index as usize)).or_default().push(index);
+    }
+    by_slot
+}
+
+impl<'a> Document<'a> {
+    fn new(materials: &'a crate::Materials) -> Self {
+        Self { buffer: Buffer::default(), materials: MaterialList::new(materials), shapes: Vec::new() }
+    }
+
     /// The nodes of a collider, in the `frame` of its body.
     fn add_collider(
         &mut self,
@@ -139,10 +171,6 @@ impl Document<'_> {
     }
 
     fn add_mesh(&mut self, name: &str, mesh: &Mesh, origin: &Vec3) -> Index<json::Mesh> {
-        let mut by_slot = BTreeMap::<_, Vec<_>>::new();
-        for index in 0..mesh.triangles().len() as u32 {
-            by_slot.entry(mesh.materials().get(index as usize)).or_default().push(index);
-        }
         let primitive = |(slot, faces): (Option<&u32>, Vec<u32>)| {
             let material = match slot {
                 Some(&slot) => Some(self.materials.of_slot(&mesh.material_names()[slot as usize])),
@@ -155,7 +183,7 @@ impl Document<'_> {
             let part = mesh.part(faces);
             self.buffer.primitive(part.positions(), part.triangles(), &part.channels, origin, material)
         };
-        let primitives = by_slot.into_iter().map(primitive).collect();
+        let primitives = by_slot(mesh).into_iter().map(primitive).collect();
         self.push_mesh(name, primitives)
     }
 
@@ -164,19 +192,12 @@ impl Document<'_> {
         self.buffer.root.push(json::Mesh { name, primitives, weights: None, extensions: None, extras: None })
     }
 
-    fn finish(self, tops: Vec<Index<Node>>, out: &mut dyn Write) -> io::Result<()> {
+    fn finish(self, tops: Vec<Index<Node>>) -> io::Result<Host> {
         let Self { mut buffer, materials, shapes } = self;
         let lists = materials.finish(&mut buffer)?;
         let Buffer { mut root, bytes } = buffer;
-        if tops.is_empty() || bytes.len() > 0xF000_0000 {
-            return Err(io::Error::other("a GLB must hold some geometry, and under 4 GiB of it"));
-        }
         root.asset.generator = Some("hullsmith".into());
         root.scene = Some(root.push(json::Scene { nodes: tops, name: None, extensions: None, extras: None }));
-        if !bytes.is_empty() {
-            let byte_length = bytes.len().into();
-            root.push(json::Buffer { byte_length, uri: None, name: None, extensions: None, extras: None });
-        }
         physics::declare(&mut root, shapes);
         let mut root = root.to_value()?;
         // The crate's types would drop what they do not know of the source's materials.
@@ -184,11 +205,6 @@ impl Document<'_> {
             .into_iter()
             .filter(|(_, list)| !list.is_empty())
             .for_each(|(key, list)| root[key] = list.into());
-
-        let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-        let bin = (!bytes.is_empty()).then(|| bytes.into());
-        gltf::Glb { header, json: serde_json::to_vec(&root)?.into(), bin }
-            .to_writer(out)
-            .map_err(io::Error::other)
+        Ok(Host { json: root, bytes })
     }
 }

@@ -11,11 +11,12 @@ use serde_json::{Value, json};
 
 use super::{node, origin_for};
 use crate::geometry::{Bounds, Mat3, Vec3};
+use crate::io::write::inertial::Inertial;
 use crate::io::write::scene::{Body, Scene};
 use crate::{Primitive, ShapeKind};
 
-const BODY: &str = "OMI_physics_body";
-const SHAPE: &str = "OMI_physics_shape";
+pub(in crate::io::write) const BODY: &str = "OMI_physics_body";
+pub(super) const SHAPE: &str = "OMI_physics_shape";
 
 /// Products of inertia under this share of the least moment are noise, which must not turn a round body.
 const NEGLIGIBLE: f64 = 1e-4;
@@ -23,7 +24,7 @@ const NEGLIGIBLE: f64 = 1e-4;
 pub(super) struct Motion {
     /// The pose of the body's node.
     pub frame: Isometry3<f64>,
-    properties: Value,
+    pub properties: Value,
 }
 
 impl Motion {
@@ -34,7 +35,10 @@ impl Motion {
         if scene.export.static_body {
             return Ok(Self { frame: origin.into(), properties: json!({ "type": "static" }) });
         }
-        let inertial = scene.inertial(body)?;
+        Ok(Self::dynamic(&scene.inertial(body)?, origin))
+    }
+
+    pub fn dynamic(inertial: &Inertial, origin: Vec3) -> Self {
         let diagonal = inertial.tensor.diagonal();
         let (moments, axes) = match (inertial.tensor - Mat3::from_diagonal(&diagonal)).amax() {
             product if product < NEGLIGIBLE * diagonal.min() => (diagonal, UnitQuaternion::identity()),
@@ -46,7 +50,7 @@ impl Motion {
             "centerOfMass": (axes.inverse() * (inertial.center - origin)).as_slice(),
             "inertiaDiagonal": moments.as_slice(),
         });
-        Ok(Self { frame: Isometry3::from_parts(origin.into(), axes), properties })
+        Self { frame: Isometry3::from_parts(origin.into(), axes), properties }
     }
 
     pub fn node(self, name: &str, children: Vec<Index<Node>>) -> Node {

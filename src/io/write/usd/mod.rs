@@ -1,10 +1,12 @@
 //! Writes USD as text: rigid bodies with UsdPhysics mass and convex colliders, in metres with z up.
 
+mod layout;
 mod material;
 
 use std::io::{self, Write};
 
-use super::format::{ContentKind, Format, Holds, MaterialSupport};
+use super::format::{ContentKind, Format, Holds, Instances, MaterialSupport};
+use super::inertial::Inertial;
 use super::look::{Role, Wrap};
 use super::scene::{Body, Collider, Scene};
 use crate::geometry::{Bounds, Vec3};
@@ -17,7 +19,7 @@ use crate::{Attribute, Mesh, Primitive, ShapeKind};
 pub(super) const FORMAT: Format = Format {
     name: "USD",
     extensions: &["usda", "usd"],
-    kinds: &[ContentKind::Hulls, ContentKind::Colliders],
+    kinds: &[ContentKind::Hulls, ContentKind::Colliders, ContentKind::Level],
     up: Some([0.0, 0.0, 1.0]),
     settings: &["mass", "visual", "physics", "static_body"],
     holds: |export| Holds {
@@ -27,6 +29,7 @@ pub(super) const FORMAT: Format = Format {
         attribute: |attribute, _| {
             matches!(attribute, Attribute::Normal | Attribute::Uv(0) | Attribute::Color)
         },
+        instances: Instances::EvenlyScaled,
         materials: MaterialSupport::Looks {
             maps: Role::ALL,
             images: &[ImageKind::Png, ImageKind::Jpeg],
@@ -47,7 +50,9 @@ fn write(scene: &Scene, out: &mut dyn Write, sidecars: &mut Sidecars) -> io::Res
     let (model, mut colours) = (identifier(&scene.name), (0..).map(colour));
     writeln!(out, "#usda 1.0\n(\n    defaultPrim = \"{model}\"")?;
     writeln!(out, "    kilogramsPerUnit = 1\n    metersPerUnit = 1\n    upAxis = \"Z\"\n)\n")?;
-    if let [body] = &scene.bodies[..] {
+    if let Some(layout) = &scene.layout {
+        layout::write(out, scene, layout, &model, &mut colours)?;
+    } else if let [body] = &scene.bodies[..] {
         write_body(out, scene, &model, body, &mut colours)?;
     } else {
         writeln!(out, "def Xform \"{model}\"\n{{")?;
@@ -72,15 +77,27 @@ fn write_body(
     if scene.export.static_body {
         writeln!(out, "def Xform \"{name}\"\n{{")?;
     } else {
-        let inertial = scene.inertial(body)?;
-        let (moments, axes) = inertial.principal();
-        writeln!(out, "def Xform \"{name}\"{RIGID_BODY}\n{{")?;
-        writeln!(out, "    float physics:mass = {:?}", inertial.mass)?;
-        writeln!(out, "    point3f physics:centerOfMass = {}", tuple(&inertial.center))?;
-        writeln!(out, "    float3 physics:diagonalInertia = {}", tuple(&moments))?;
-        writeln!(out, "    quatf physics:principalAxes = {:?}", (axes.w, axes.i, axes.j, axes.k))?;
+        open_rigid_body(out, name, &scene.inertial(body)?)?;
     }
-    let mut names = Names::default();
+    write_parts(out, scene, body, colours)
+}
+
+fn open_rigid_body(out: &mut dyn Write, name: &str, inertial: &Inertial) -> io::Result<()> {
+    let (moments, axes) = inertial.principal();
+    writeln!(out, "def Xform \"{name}\"{RIGID_BODY}\n{{")?;
+    writeln!(out, "    float physics:mass = {:?}", inertial.mass)?;
+    writeln!(out, "    point3f physics:centerOfMass = {}", tuple(&inertial.center))?;
+    writeln!(out, "    float3 physics:diagonalInertia = {}", tuple(&moments))?;
+    writeln!(out, "    quatf physics:principalAxes = {:?}", (axes.w, axes.i, axes.j, axes.k))
+}
+
+fn write_parts(
+    out: &mut dyn Write,
+    scene: &Scene,
+    body: &Body,
+    colours: &mut dyn Iterator<Item = [f32; 3]>,
+) -> io::Result<()> {
+    let (mut names, has_visuals) = (Names::default(), scene.meshes().next().is_some());
     for (Collider { name, hull, primitive }, [red, green, blue]) in body.colliders.iter().zip(colours) {
         let name = names.unique(&identifier(name));
         if let Some(shape) = primitive {
@@ -90,7 +107,7 @@ fn write_body(
             writeln!(out, "        uniform token physics:approximation = \"convexHull\"")?;
         }
         writeln!(out, "        color3f[] primvars:displayColor = [{:?}]", (red, green, blue))?;
-        if !body.meshes.is_empty() {
+        if has_visuals {
             writeln!(out, "        uniform token purpose = \"guide\"")?;
         }
         match primitive {
