@@ -7,12 +7,15 @@
 //! - [`Break`] replaces it by pieces that look and move as it did.
 //! - [`Structure`] makes it something that loses chunks to a [`Hit`], and falls under loads that it cannot bear.
 //!
+//! On the root of a scene, [`LevelColliders`] gives all the meshes below it their colliders.
+//!
 //! Geometry is worked out off the main thread. What cannot be done triggers [`Failed`].
 
 #![allow(clippy::type_complexity, reason = "queries are written as types")]
 
 mod engine;
 mod job;
+mod level;
 mod look;
 mod mass;
 mod meshes;
@@ -32,6 +35,7 @@ pub use engine::Engine;
 #[cfg(feature = "rapier")]
 pub use engine::Rapier;
 pub use job::{Cause, Failed};
+pub use level::{LevelColliders, LevelFitted};
 pub use look::Inside;
 pub use pieces::{Break, Broken};
 pub use solid::Solid;
@@ -65,6 +69,7 @@ impl<E: Engine, Look: Component + Clone> Plugin for HullsmithPlugin<E, Look> {
             job::finish,
             solid::start::<E>,
             solid::release::<E>,
+            level::start::<E>,
             pieces::start::<E, Look>,
             structure::start::<E, Look>,
         );

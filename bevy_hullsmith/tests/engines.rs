@@ -385,6 +385,39 @@ fn a_tower_of_a_mesh_comes_down_when_its_base_is_hit<E: Physics>() {
     assert!(heights.len() > 3 && heights.iter().all(|height| (0.0..3.0).contains(height)), "{heights:?}");
 }
 
+fn a_level_carries_a_ball_and_drops_its_crate<E: Physics>() {
+    use bevy_hullsmith::hullsmith::scene::{self, Role, Rule};
+
+    let mut app = app::<E>();
+    let params = scene::LevelParams::default().rule(Rule::new("crate").role(Role::Dynamic).mass(30.0));
+    let place = Transform::from_xyz(0.0, 5.0, 0.0).with_scale(Vec3::splat(2.0));
+    let root = app.world_mut().spawn((LevelColliders::new(params), place)).id();
+    app.add_observer(|fitted: On<LevelFitted>, mut heard: ResMut<Heard>| {
+        assert_eq!((fitted.report.nodes, fitted.report.hulls), (17, 2));
+        heard.pieces.push(fitted.entity);
+    });
+    // A scene arrives some frames after its root.
+    run(&mut app, 3);
+    let tile = app.world_mut().resource_mut::<Assets<Mesh>>().add(Plane3d::default());
+    for at in 0..16 {
+        let place = Transform::from_xyz((at % 4) as f32, 0.0, (at / 4) as f32);
+        app.world_mut().spawn((Mesh3d(tile.clone()), place, ChildOf(root)));
+    }
+    let chest = spawn(
+        &mut app,
+        Cuboid::from_length(0.5),
+        (Name::new("crate"), Transform::from_xyz(1.0, 0.6, 2.0), ChildOf(root)),
+    );
+    wait(&mut app, |world| world.resource::<Heard>().pieces == [root]);
+
+    let rolling = E::dynamic(Vec3::X * 2.0, Vec3::NEG_Z * 10.0, 1.0);
+    let ball = app.world_mut().spawn((rolling, E::ball(0.2, 1.0), Transform::from_xyz(0.0, 5.2, 0.0))).id();
+    run(&mut app, 128);
+    let ((_, ball, _), (mass, chest, _)) = (E::state(app.world(), ball), E::state(app.world(), chest));
+    assert!(ball.distance(Vec3::new(4.0, 5.2, 0.0)) < 0.2, "{ball}");
+    assert!((mass - 30.0).abs() < 0.01 && chest.distance(Vec3::new(2.0, 5.5, 4.0)) < 0.03, "{mass} {chest}");
+}
+
 macro_rules! in_both_engines {
     ($($scene:ident),* $(,)?) => {$(
         mod $scene {
@@ -407,6 +440,7 @@ in_both_engines! {
     pieces_keep_the_mass_the_motion_and_the_materials,
     a_turned_primitive_is_stretched_with_its_mesh,
     bodies_cross_the_seams_of_a_floor,
+    a_level_carries_a_ball_and_drops_its_crate,
     pieces_lie_still_where_they_are_made,
     what_cannot_be_done_is_announced,
     a_ball_goes_through_a_wall,

@@ -84,7 +84,7 @@ impl Arguments {
 
         let outputs =
             output.iter().map(|path| files.export(input)?.output(path, Content::Ragdoll(&scene, &ragdoll)));
-        let (skin, parts) = ragdoll.posed(&scene, &ragdoll.saved_poses())?;
+        let (skin, parts) = ragdoll.posed(&scene, &ragdoll.rest_poses())?;
         let of_files =
             files.save(input, outputs.collect::<Result<_>>()?, Preview::of_hulls([(&skin, &parts)]))?;
 

@@ -1,5 +1,8 @@
-//! Writes the models in `data/`: `cargo run --example generate_data`.
+//! Writes the models in `data/`, and the scenes in `examples/scenes/`: `cargo run --example generate_data`.
 
+mod figure;
+mod glb;
+mod level;
 mod shapes;
 
 use std::path::Path;
@@ -19,5 +22,7 @@ fn main() -> std::io::Result<()> {
         let text: String = [header].into_iter().chain(points).chain(faces).collect();
         std::fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join("data").join(name), text)?;
     }
-    Ok(())
+    let scenes = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/scenes");
+    std::fs::write(scenes.join("yard.glb"), level::level().into_bytes())?;
+    std::fs::write(scenes.join("figure.glb"), figure::figure(0).into_bytes())
 }

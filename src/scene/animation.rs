@@ -60,8 +60,8 @@ impl Animation {
         times
     }
 
-    /// Each node's transform into the world at `time`.
-    pub fn worlds(&self, scene: &Scene, time: f64) -> Vec<Mat4> {
+    /// Each node's transform into its parent's frame at `time`.
+    pub fn locals(&self, scene: &Scene, time: f64) -> Vec<Mat4> {
         let (mut locals, mut moved) = (scene.locals(), BTreeMap::new());
         for track in &self.tracks {
             let (trs, value) =
@@ -75,6 +75,6 @@ impl Animation {
             }
         }
         moved.into_iter().for_each(|(node, trs)| locals[node] = trs.matrix());
-        scene.worlds_of(locals)
+        locals
     }
 }

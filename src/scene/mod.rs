@@ -4,7 +4,7 @@
 //! # #[cfg(feature = "formats")] {
 //! use hullsmith::scene::{Level, LevelParams, Role, Rule, Scene};
 //!
-//! let scene = Scene::load("data/level.glb")?;
+//! let scene = Scene::load("examples/scenes/yard.glb")?;
 //! let level = Level::fit(&scene, &LevelParams::default().rule(Rule::new("crate*").role(Role::Dynamic)))?;
 //! assert!(level.report().error <= 0.05);
 //! # }

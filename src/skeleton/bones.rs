@@ -28,7 +28,7 @@ pub(super) struct Group {
     pub bones: Vec<usize>,
 }
 
-/// The limbs of a figure whose saved pose is `skin`, each after its parent.
+/// The limbs of a figure whose skin at rest is `skin`, each after its parent.
 pub(super) fn groups(
     scene: &Scene,
     figure: &Figure,

@@ -1,10 +1,16 @@
 //! All the meshes that one skeleton moves, as one skin.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::geometry::{Mat4, Vec3};
+use crate::geometry::{Mat4, Trs, Vec3};
 use crate::scene::Scene;
+use crate::scene::graph::Skin;
 use crate::{Error, Mesh, Result, Warning};
+
+/// The share by which bones may differ in length or scale between two poses of one skeleton.
+const MOST_CHANGE: f64 = 0.25;
+/// The cosine of half of 45°, the most by which the root of such a pose may lean.
+const UPRIGHT: f64 = 0.924;
 
 /// What one bone adds to a vertex.
 #[derive(Clone, Copy)]
@@ -21,8 +27,8 @@ pub(super) struct Figure {
     pub bones: BTreeSet<usize>,
     pub vertices: Vec<Vec<Influence>>,
     pub triangles: Vec<[u32; 3]>,
-    /// Each node's transform into its parent's frame, when the largest mesh was bound.
-    pub bound: Vec<Mat4>,
+    /// Each node's transform into its parent's frame at rest.
+    pub rest: Vec<Mat4>,
 }
 
 impl Figure {
@@ -43,8 +49,7 @@ impl Figure {
         let all: BTreeSet<usize> = skins().flat_map(|(skin, _)| &skin.bones).map(|(bone, _)| *bone).collect();
         let top = |bone: usize| scene.lineage(bone).filter(|node| all.contains(node)).last();
         let tops: BTreeSet<_> = main.bones.iter().map(|(bone, _)| top(*bone)).collect();
-        let is_ours =
-            |skin: &crate::scene::graph::Skin| skin.bones.iter().any(|(bone, _)| tops.contains(&top(*bone)));
+        let is_ours = |skin: &Skin| skin.bones.iter().any(|(bone, _)| tops.contains(&top(*bone)));
         let bones = skins()
             .filter(|(skin, _)| is_ours(skin))
             .flat_map(|(skin, _)| &skin.bones)
@@ -53,7 +58,7 @@ impl Figure {
             bones: bones.collect(),
             vertices: Vec::new(),
             triangles: Vec::new(),
-            bound: scene.locals(),
+            rest: bind_pose(scene, main, &worlds).unwrap_or_else(|| scene.locals()),
         };
         for &(node, mesh) in &shown {
             let carrier = scene.lineage(node).find(|above| figure.bones.contains(above));
@@ -73,12 +78,6 @@ impl Figure {
                     figure.add(mesh, &worlds, &[(bone, back * worlds[node])], |_| &[(0, 1.0)])
                 }
                 (None, None) => {}
-            }
-        }
-        for (bone, bind) in &main.bones {
-            let parent = main.bones.iter().find(|(own, _)| Some(*own) == scene.nodes[*bone].parent);
-            if let Some(((_, above), back)) = parent.zip(bind.try_inverse()) {
-                figure.bound[*bone] = above * back;
             }
         }
         Ok(figure)
@@ -112,4 +111,27 @@ impl Figure {
         let blend = |influences: &Vec<Influence>| influences.iter().map(moved).sum::<Vec3>().into();
         Mesh::from_parts(self.vertices.iter().map(blend).collect(), self.triangles.clone())
     }
+}
+
+/// Each node's transform into its parent's frame when `skin` was bound. A file is often saved in the middle of an
+/// action, so this is the better pose to rest in. There is none if the bones were then of other lengths.
+fn bind_pose(scene: &Scene, skin: &Skin, worlds: &[Mat4]) -> Option<Vec<Mat4>> {
+    let (mut locals, binds) = (scene.locals(), BTreeMap::from_iter(skin.bones.iter().copied()));
+    let (mut length, mut change) = (0.0, 0.0);
+    for (&bone, bind) in &binds {
+        let (parent, back) = (scene.nodes[bone].parent, bind.try_inverse()?);
+        if let Some(above) = parent.and_then(|parent| binds.get(&parent)) {
+            let [saved, bound] = [locals[bone], above * back].map(|local| local.column(3).xyz().norm());
+            (length, change, locals[bone]) = (length + saved, change + (saved - bound).abs(), above * back);
+        } else if !scene.lineage(bone).skip(1).any(|node| binds.contains_key(&node)) {
+            // The mesh may have been bound in other units or axes than the scene's. Then its root stays as it is.
+            let [saved, bound] = [worlds[bone], scene.top() * back].map(|world| Trs::near(&world));
+            let is_upright = saved.pose.rotation.dot(&bound.pose.rotation).abs() > UPRIGHT;
+            if is_upright && (saved.scale - bound.scale).amax() < MOST_CHANGE * saved.scale.amax() {
+                locals[bone] =
+                    parent.map_or(scene.top(), |parent| worlds[parent]).try_inverse()? * scene.top() * back;
+            }
+        }
+    }
+    (change <= MOST_CHANGE * length).then_some(locals)
 }

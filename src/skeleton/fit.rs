@@ -5,7 +5,7 @@ use wildmatch::WildMatch;
 
 use super::bones::{Group, groups};
 use super::figure::Figure;
-use super::frames::{Frame, Frames};
+use super::frames::{Frame, Frames, Sampling};
 use super::patch::Patch;
 use super::shapes::{self, heights};
 use super::{Joint, Limb, PoseError, Ragdoll, RagdollParams, RagdollReport};
@@ -15,11 +15,10 @@ use crate::solid::{Detail, Inside, Solid};
 use crate::version::Version;
 use crate::{Control, Decomposition, Error, Mesh, Result, Warning};
 
-/// The frames of each animation, and of all together: for the colliders, for the joints' limits, and for the errors.
-/// The errors are measured in other frames than the colliders are fitted to.
-const FITTED: (usize, usize) = (12, 192);
-const BENT: (usize, usize) = (500, 5000);
-const MEASURED: (usize, usize) = (5, 64);
+/// The frames for the colliders, for the joints' limits, and for the errors.
+const FITTED: Sampling = Sampling { each: 12, most: 192, is_rigid: true };
+const BENT: Sampling = Sampling { each: 500, most: 5000, is_rigid: true };
+const MEASURED: Sampling = Sampling { each: 5, most: 64, is_rigid: false };
 /// In degrees, with animations and without.
 const SLACK: [f64; 2] = [10.0, 40.0];
 const MOST_BONES: usize = 2000;
@@ -55,7 +54,7 @@ impl Ragdoll {
             WildMatch::new_case_insensitive(pattern).matches(&scene.nodes[node].name)
         };
         let frames = Frames::of(scene, &figure);
-        let (fitted, bent) = (frames.sampled(FITTED.0, FITTED.1), frames.sampled(BENT.0, BENT.1));
+        let (fitted, bent) = (frames.sampled(&FITTED), frames.sampled(&BENT));
         let skins: Vec<Result<Mesh>> = fitted.par_iter().map(|frame| figure.posed(&frame.worlds)).collect();
         let skins: Vec<Mesh> = skins.into_iter().collect::<Result<_>>()?;
         let groups = groups(scene, &figure, &skins[0], &fitted[0].worlds, params);
@@ -109,7 +108,7 @@ impl Ragdoll {
 
         let mut ragdoll =
             Self { version: Version, units, limbs, excluded: Vec::new(), report: RagdollReport::default() };
-        ragdoll.excluded = ragdoll.touching(&ragdoll.saved_poses());
+        ragdoll.excluded = ragdoll.excluded_in(&ragdoll.rest_poses());
         ragdoll.report = RagdollReport {
             bones: figure.bones.len(),
             limbs: ragdoll.limbs.iter().map(|limb| limb.name.clone()).collect(),
@@ -152,8 +151,7 @@ impl Ragdoll {
             }
             Ok((frame.clip, error, uncovered))
         };
-        let measured: Vec<Result<_>> =
-            frames.sampled(MEASURED.0, MEASURED.1).par_iter().map(measure).collect();
+        let measured: Vec<Result<_>> = frames.sampled(&MEASURED).par_iter().map(measure).collect();
         let mut poses: Vec<_> =
             frames.names().map(|name| PoseError { name: name.into(), error: 0.0, uncovered: 0.0 }).collect();
         for found in measured {

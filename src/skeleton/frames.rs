@@ -4,7 +4,7 @@ use super::figure::Figure;
 use crate::geometry::{Mat4, Rigid, Trs};
 use crate::scene::Scene;
 
-/// A bind pose that differs from the saved one by less than this, in any entry of a bone's matrix, is the same.
+/// A saved pose that differs from the rest pose by less than this, in any entry of a bone's matrix, is the same.
 const SAME_POSE: f64 = 1e-3;
 
 pub(super) struct Frame {
@@ -20,44 +20,55 @@ impl Frame {
     }
 }
 
+/// Which frames are taken.
+pub(super) struct Sampling {
+    /// Evenly spread keys of each animation. Where that would be over `most` in all, each gives fewer.
+    pub each: usize,
+    pub most: usize,
+    /// Whether the bones only turn, as a ragdoll's do. Animations also stretch them.
+    pub is_rigid: bool,
+}
+
 pub(super) struct Frames<'a> {
     scene: &'a Scene,
-    /// The saved pose, and the bind pose if that differs.
+    figure: &'a Figure,
+    /// The rest pose, and the saved pose if that differs.
     stills: Vec<Vec<Mat4>>,
     /// The times of each animation's keys.
     times: Vec<Vec<f64>>,
 }
 
 impl<'a> Frames<'a> {
-    pub fn of(scene: &'a Scene, figure: &Figure) -> Self {
-        let differs = |(saved, bound): (&Mat4, &Mat4)| (saved - bound).amax() > SAME_POSE * saved.amax();
-        let bound = scene
-            .locals()
-            .iter()
-            .zip(&figure.bound)
-            .any(differs)
-            .then(|| scene.worlds_of(figure.bound.clone()));
+    pub fn of(scene: &'a Scene, figure: &'a Figure) -> Self {
+        let differs = |(saved, rest): (&Mat4, &Mat4)| (saved - rest).amax() > SAME_POSE * saved.amax();
+        let saved = Some(scene.locals()).filter(|saved| saved.iter().zip(&figure.rest).any(differs));
         let times = scene.animations.iter().map(|animation| animation.times()).collect();
-        Self { scene, stills: [scene.worlds()].into_iter().chain(bound).collect(), times }
+        Self { scene, figure, stills: [figure.rest.clone()].into_iter().chain(saved).collect(), times }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let stills = ["saved pose", "bind pose"].into_iter().take(self.stills.len());
+        let stills = ["rest pose", "saved pose"].into_iter().take(self.stills.len());
         stills.chain(self.scene.animations.iter().map(|animation| &*animation.name))
     }
 
-    /// The still poses, with the saved one first, and `each` evenly spread keys of every animation. Where that would
-    /// be over `most` in all, each gives fewer, and at least one.
-    pub fn sampled(&self, each: usize, most: usize) -> Vec<Frame> {
-        let each = each.min(most / self.times.len().max(1)).max(1);
-        let mut frames: Vec<Frame> =
-            self.stills.iter().cloned().enumerate().map(|(clip, worlds)| Frame { clip, worlds }).collect();
+    /// The rest pose comes first.
+    pub fn sampled(&self, sampling: &Sampling) -> Vec<Frame> {
+        let frame = |(clip, mut locals): (usize, Vec<Mat4>)| {
+            for &bone in self.figure.bones.iter().filter(|_| sampling.is_rigid && clip > 0) {
+                let mut rest = Trs::near(&self.figure.rest[bone]);
+                rest.pose.rotation = Trs::near(&locals[bone]).pose.rotation;
+                locals[bone] = rest.matrix();
+            }
+            Frame { clip, worlds: self.scene.worlds_of(locals) }
+        };
+        let mut frames: Vec<Frame> = self.stills.iter().cloned().enumerate().map(frame).collect();
+        let each = sampling.each.min(sampling.most / self.times.len().max(1)).max(1);
         for (at, (animation, times)) in self.scene.animations.iter().zip(&self.times).enumerate() {
             let count = each.min(times.len());
             let time = |step: usize| times[(2 * step + 1) * times.len() / (2 * count)];
-            let clip = self.stills.len() + at;
             frames.extend(
-                (0..count).map(|step| Frame { clip, worlds: animation.worlds(self.scene, time(step)) }),
+                (0..count)
+                    .map(|step| frame((self.stills.len() + at, animation.locals(self.scene, time(step))))),
             );
         }
         frames

@@ -7,9 +7,6 @@ use nalgebra::Rotation3;
 use crate::geometry::{Bounds, Rigid, Turn, Vec3, argmax, span, tangents, unit};
 use crate::scene::Pose;
 
-/// How quickly a joint slows its limb, for each second. Without it, a ragdoll flails and never quite rests.
-#[cfg(any(feature = "formats", feature = "rapier-0_36"))]
-pub(crate) const DAMPING: f64 = 5.0;
 /// Limits stay this far, in radians, from where their angles wrap around or a gimbal locks.
 const CLEARANCE: f64 = 0.15;
 
@@ -35,13 +32,13 @@ pub struct Joint {
 }
 
 impl Joint {
-    /// `poses` are the limb's in its parent's frame, the saved one first. `centre` is its centre of mass.
+    /// `poses` are the limb's in its parent's frame, the one at rest first. `centre` is its centre of mass.
     pub(super) fn around(parent: usize, poses: &[Rigid], centre: &Vec3, slack: f64) -> Self {
-        let saved = poses[0].rotation;
+        let rest = poses[0].rotation;
         let from = |start: Turn| poses.iter().map(move |pose| shortest(start.inverse() * pose.rotation));
-        let middle = from(saved).fold(Bounds::EMPTY, |bounds, turn| bounds.with(&turn.imag())).centre();
+        let middle = from(rest).fold(Bounds::EMPTY, |bounds, turn| bounds.with(&turn.imag())).centre();
         let middle =
-            saved * Turn::new_normalize(middle.push((1.0 - middle.norm_squared()).max(0.0).sqrt()).into());
+            rest * Turn::new_normalize(middle.push((1.0 - middle.norm_squared()).max(0.0).sqrt()).into());
         let along = centre.try_normalize(0.0).unwrap_or(Vec3::x());
         let swing = |turn: Turn| turn.imag() - along * along.dot(&turn.imag());
         let widest = argmax(from(middle).map(swing), Vec3::norm).filter(|axis| axis.norm() > 1e-3);
@@ -51,8 +48,8 @@ impl Joint {
         let range = |measure: fn(&Turn) -> [f64; 3], most: [f64; 3]| {
             std::array::from_fn(|axis| {
                 let (low, high) = span(turns.iter().map(|turn| measure(turn)[axis]));
-                let (most, saved) = (most[axis] - CLEARANCE, measure(&turns[0])[axis]);
-                [(low - slack).max(-most).min(saved), (high + slack).min(most).max(saved)]
+                let (most, rest) = (most[axis] - CLEARANCE, measure(&turns[0])[axis]);
+                [(low - slack).max(-most).min(rest), (high + slack).min(most).max(rest)]
             })
         };
         Self {

@@ -5,7 +5,7 @@
 //! use hullsmith::scene::Scene;
 //! use hullsmith::skeleton::{Ragdoll, RagdollParams};
 //!
-//! let ragdoll = Ragdoll::fit(&Scene::load("data/figure.glb")?, &RagdollParams::default())?;
+//! let ragdoll = Ragdoll::fit(&Scene::load("examples/scenes/figure.glb")?, &RagdollParams::default())?;
 //! for limb in ragdoll.limbs() {
 //!     println!("{}: {:?}", limb.name, limb.parts.primitives());
 //! }

@@ -29,7 +29,7 @@ pub struct Limb {
     pub name: String,
     /// The index of that bone among the scene's nodes.
     pub node: usize,
-    /// Where it is as the scene is saved.
+    /// Where it is at rest.
     pub pose: Pose,
     /// Its collider, with its share of the character's solid as the mass.
     pub parts: Decomposition,
@@ -48,11 +48,11 @@ pub struct RagdollReport {
     pub limbs: Vec<String>,
     /// The parts of every kind.
     pub hulls: usize,
-    /// The pairs of limbs that touch as the scene is saved, and that no joint holds.
+    /// The pairs of limbs that touch at rest, and that no joint holds.
     pub excluded: Vec<[String; 2]>,
     /// The volume of the character.
     pub volume: f64,
-    /// How well it fits the saved pose, the bind pose if that differs, and each animation.
+    /// How well it fits the rest pose, the saved pose if that differs, and each animation.
     pub poses: Vec<PoseError>,
     /// Likely mistakes.
     pub warnings: Vec<Warning>,
@@ -77,7 +77,7 @@ impl Ragdoll {
         &self.limbs
     }
 
-    /// The pairs of limbs that touch as the scene is saved, and so never collide. Nor do two that a joint holds.
+    /// The pairs of limbs that touch at rest, and so never collide. Nor do two that a joint holds.
     pub fn excluded(&self) -> &[[usize; 2]] {
         &self.excluded
     }
@@ -97,8 +97,8 @@ impl Ragdoll {
         self.limbs.iter().map(|limb| limb.parts.mass.volume).sum()
     }
 
-    /// Each limb's pose as the scene is saved.
-    pub fn saved_poses(&self) -> Vec<Pose> {
+    /// Each limb's pose at rest, which is the pose that the skin was bound in.
+    pub fn rest_poses(&self) -> Vec<Pose> {
         self.limbs.iter().map(|limb| limb.pose).collect()
     }
 
@@ -111,14 +111,18 @@ impl Ragdoll {
         self.check_scene(scene)?;
         require(seconds.is_finite(), "seconds", "must be finite")?;
         let found = scene.animations.iter().find(|own| own.name == animation);
-        let worlds = found
-            .ok_or_else(|| Error::argument("animation", format!("none is called `{animation}`")))?
-            .worlds(scene, seconds);
-        Ok(self.limbs.iter().map(|limb| Pose::of(&Trs::near(&worlds[limb.node]).pose)).collect())
+        let found =
+            found.ok_or_else(|| Error::argument("animation", format!("none is called `{animation}`")))?;
+        Ok(self.poses_among(&scene.worlds_of(found.locals(scene, seconds))))
     }
 
-    /// The skin and all the colliders in the world, if the limbs have these `poses`. The other bones keep their saved
-    /// places on the limbs. It suits a [`Preview`](crate::Preview).
+    /// Each limb's pose, if the scene's nodes have these transforms into the world.
+    pub(crate) fn poses_among(&self, worlds: &[Mat4]) -> Vec<Pose> {
+        self.limbs.iter().map(|limb| Pose::of(&Trs::near(&worlds[limb.node]).pose)).collect()
+    }
+
+    /// The skin and all the colliders in the world, if the limbs have these `poses`. The other bones keep the
+    /// places that they have at rest on the limbs. It suits a [`Preview`](crate::Preview).
     ///
     /// # Errors
     ///
@@ -132,8 +136,10 @@ impl Ragdoll {
                 scene.lineage(node).find_map(|above| self.limbs.iter().position(|limb| limb.node == above));
             shift(limb.unwrap_or(0)) * world
         };
-        let worlds: Vec<Mat4> = scene.worlds().into_iter().enumerate().map(moved).collect();
-        let mut skin = Figure::of(scene, &mut Vec::new())?.posed(&worlds)?;
+        let figure = Figure::of(scene, &mut Vec::new())?;
+        let worlds: Vec<Mat4> =
+            scene.worlds_of(figure.rest.clone()).into_iter().enumerate().map(moved).collect();
+        let mut skin = figure.posed(&worlds)?;
         skin.sources = scene.sources.clone();
         let placed =
             self.limbs.iter().zip(poses).map(|(limb, pose)| limb.parts.transformed(&pose.rigid().into()));

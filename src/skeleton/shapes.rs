@@ -4,7 +4,7 @@ use super::patch::Patch;
 use crate::geometry::{Bounds, Rigid, Vec3, argmax};
 use crate::{Control, Decomposition, Error, Hull, Mesh, Method, Params, Result, ShapeKind, decompose_with};
 
-/// The parts of a limb in its own frame. `poses` has the skin and the limb's pose in each frame, the saved one first.
+/// The parts of a limb in its own frame. `poses` has the skin and the limb's pose in each frame, the one at rest first.
 pub(super) fn fit(
     patch: &Patch,
     poses: &[(&Mesh, Rigid)],
@@ -15,7 +15,7 @@ pub(super) fn fit(
         patch.points_on(skin).map(|point| pose.inverse_transform_point(&point.into()).coords).collect()
     };
     let paths: Vec<Vec<Vec3>> = poses.iter().map(local).collect();
-    // These settings say where no part may go, or have their meaning only in the saved pose.
+    // These settings say where no part may go, or have their meaning only at rest.
     let may_grow = params.method == Method::Solid
         && !(params.disjoint || params.is_exact() || params.reach.is_some())
         && params.mates.is_empty()
@@ -30,11 +30,11 @@ pub(super) fn fit(
     if !may_grow || poses.len() == 1 {
         return Ok(parts);
     }
-    // Each part grows to hold those points of the skin that it held in the saved pose.
+    // Each part grows to hold those points of the skin that it held at rest.
     let mut clouds: Vec<Vec<Vec3>> = parts.shapes().fine_hulls().iter().map(Hull::points).collect();
     let heights = heights(&parts);
-    for (at, saved) in paths[0].iter().enumerate() {
-        let owner = argmax(0..clouds.len(), |&part| -heights[part](saved)).unwrap_or(0);
+    for (at, rest) in paths[0].iter().enumerate() {
+        let owner = argmax(0..clouds.len(), |&part| -heights[part](rest)).unwrap_or(0);
         clouds[owner].extend(paths.iter().map(|points| points[at]));
     }
     let grown = |(cloud, &primitive): (&Vec<Vec3>, _)| {

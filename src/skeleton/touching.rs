@@ -9,8 +9,8 @@ use crate::scene::Pose;
 const NEAR: f64 = 0.004;
 
 impl Ragdoll {
-    /// The pairs of limbs that touch or nearly do if they have these `poses`, but for those that a joint holds.
-    pub(crate) fn touching(&self, poses: &[Pose]) -> Vec<[usize; 2]> {
+    /// The pairs that are excluded, and those that touch or nearly do in these `poses` and that no joint holds.
+    pub(crate) fn excluded_in(&self, poses: &[Pose]) -> Vec<[usize; 2]> {
         let mut parts: Vec<(usize, Hull)> = Vec::new();
         for (at, (limb, pose)) in self.limbs.iter().zip(poses).enumerate() {
             let placed = limb.parts.transformed(&pose.rigid().into());
@@ -19,7 +19,7 @@ impl Ragdoll {
         let boxes: Vec<(usize, Bounds)> =
             parts.iter().map(|(_, hull)| Bounds::of(&hull.points())).enumerate().collect();
         let gap = NEAR * Bounds::of_boxes(boxes.iter().map(|(_, bounds)| *bounds)).diagonal();
-        let mut pairs = Vec::new();
+        let mut pairs = self.excluded.clone();
         for [one, other] in near_pairs(boxes, gap).into_iter().map(|pair| pair.map(|at| &parts[at])) {
             let pair = [one.0.min(other.0), one.0.max(other.0)];
             let is_held =

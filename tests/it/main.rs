@@ -21,13 +21,21 @@ mod destruct;
 mod exports;
 #[cfg(feature = "formats")]
 mod fbx;
+#[cfg(all(feature = "formats", feature = "rapier-0_36"))]
+#[path = "../../data/generator/figure.rs"]
+mod figure;
 #[cfg(feature = "formats")]
 mod files;
 #[cfg(feature = "cli")]
 mod formats;
+#[path = "../../data/generator/glb.rs"]
+mod glb;
 #[cfg(feature = "formats")]
 mod gltf;
 mod hulls;
+#[path = "../../data/generator/level.rs"]
+mod level;
+mod levels;
 #[cfg(feature = "cli")]
 mod linkages;
 #[cfg(feature = "cli")]
@@ -47,6 +55,8 @@ mod primitive_files;
 mod primitives;
 mod promises;
 mod props;
+#[cfg(all(feature = "formats", feature = "rapier-0_36"))]
+mod ragdolls;
 mod reach;
 #[cfg(feature = "cli")]
 mod robots;
@@ -56,6 +66,8 @@ mod rolling;
 mod rubble;
 #[cfg(feature = "cli")]
 mod safety;
+#[cfg(feature = "cli")]
+mod scene_files;
 #[cfg(feature = "rapier-0_36")]
 #[path = "../../data/generator/scenes.rs"]
 mod scenes;
@@ -75,3 +87,5 @@ mod structures;
 mod surface;
 #[cfg(feature = "cli")]
 mod units;
+#[cfg(all(feature = "formats", feature = "rapier-0_36"))]
+mod walking;

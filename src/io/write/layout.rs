@@ -128,10 +128,13 @@ impl<'a> Builder<'a, '_> {
 
     fn add_ragdoll(&mut self, scene: &Scene, ragdoll: &Ragdoll) -> Result<()> {
         ragdoll.check_scene(scene)?;
-        self.layout.excluded = ragdoll.excluded().into();
-        for (at, limb) in ragdoll.limbs().iter().enumerate() {
+        // A GLB has the scene itself, whose bones are as they were saved.
+        let is_saved = self.holds.instances == Instances::Scaled;
+        let poses = if is_saved { ragdoll.poses_among(&scene.worlds()) } else { ragdoll.rest_poses() };
+        self.layout.excluded = ragdoll.excluded_in(&poses);
+        for (at, (limb, pose)) in ragdoll.limbs().iter().zip(poses).enumerate() {
             let (node, pose, mass, joint) =
-                (limb.node, limb.pose.rigid(), limb.parts.mass_properties(), limb.joint);
+                (limb.node, pose.rigid(), limb.parts.mass_properties(), limb.joint);
             let name = self.add_shape(&limb.name, (at, &limb.parts), pose.into(), Some(at), Some(node));
             self.layout.movers.push(Mover { name, node, pose, is_dynamic: true, mass, density: None, joint });
         }

@@ -228,7 +228,7 @@ impl Export {
     }
 
     /// Writes a ragdoll. A GLB is the `scene` with the limbs and joints added, MJCF has a free root, and OBJ and STL
-    /// have the hulls in the saved pose. JSON is the stored form.
+    /// have the hulls at rest. JSON is the stored form.
     ///
     /// # Errors
     ///

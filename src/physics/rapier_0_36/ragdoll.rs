@@ -10,14 +10,16 @@ use crate::error::require;
 use crate::physics::parry_0_31::{Union, pose_of};
 use crate::scene::Pose;
 use crate::skeleton::Ragdoll;
-use crate::skeleton::joint::DAMPING;
 
-/// A chain of light and heavy limbs needs more iterations than loose bodies do.
-const MORE_ITERATIONS: usize = 4;
+/// The substeps and the iterations in each that a ragdoll adds to the world's. With four substeps alone, the joints of a
+/// fallen figure end up to a radian beyond their limits.
+const MORE_ITERATIONS: [usize; 2] = [8, 3];
+/// How quickly a joint slows its limbs, and a limb's spin dies down, for each second. With less, round limbs rock for long.
+const DAMPING: [f32; 2] = [30.0, 1.0];
 
 /// Puts a ragdoll of so many kilograms into `world`, and returns a body for each limb.
 ///
-/// `poses` has each limb's pose in the world, as [`Ragdoll::saved_poses`] and [`Ragdoll::poses_in`] give them. A
+/// `poses` has each limb's pose in the world, as [`Ragdoll::rest_poses`] and [`Ragdoll::poses_in`] give them. A
 /// body's pose is its bone's, so a game copies it back to the skeleton. The ragdoll starts with no strain: its joints
 /// are widened to allow the pose, and limbs that touch in it never collide.
 ///
@@ -44,7 +46,8 @@ pub fn insert_ragdoll(
     for ((limb, shape), pose) in limbs.iter().zip(shapes).zip(poses) {
         let body = RigidBodyBuilder::dynamic()
             .pose(pose_of(&pose.rigid()))
-            .additional_solver_iterations(MORE_ITERATIONS);
+            .angular_damping(DAMPING[1]);
+ let body = body.additional_solver_iterations(MORE_ITERATIONS[0]).additional_pgs_iterations(MORE_ITERATIONS[1]);
         let (body, _) = world.insert(body, in_place(shape, &limb.parts.mass_properties(), density));
         bodies.push(body);
         let Some(joint) = limb.joint else { continue };
@@ -60,13 +63,12 @@ pub fn insert_ragdoll(
             own = own.limits(axis, [low.min(angle) as f32, high.max(angle) as f32]).motor_velocity(
                 axis,
                 0.0,
-                DAMPING as f32,
+                DAMPING[0],
             );
         }
         world.insert_impulse_joint(bodies[joint.parent], body, own);
     }
-    let touching = ragdoll.touching(poses).into_iter().filter(|pair| !ragdoll.excluded().contains(pair));
-    for [one, other] in touching.chain(ragdoll.excluded().iter().copied()) {
+    for [one, other] in ragdoll.excluded_in(poses) {
         // A joint that holds nothing is the one way to part two bodies without a hook or a group.
         let apart = GenericJointBuilder::new(JointAxesMask::empty()).contacts_enabled(false);
         world.insert_impulse_joint(bodies[one], bodies[other], apart);

@@ -10,10 +10,13 @@ use crate::io::write::layout::{Layout, Mover};
 use crate::io::write::scene::{Scene, in_model};
 use crate::io::write::tag::Tag;
 use crate::scene::Pose;
-use crate::skeleton::joint::{DAMPING, Joint, hinge_angles};
+use crate::skeleton::joint::{Joint, hinge_angles};
 
 /// A hinge's rotor has this share of its limb's inertia, which keeps three hinges in one place well conditioned.
 const ARMATURE: f64 = 0.1;
+/// How quickly a hinge slows its limb, for each second, and the radians for each second squared that its friction takes.
+const DAMPING: f64 = 5.0;
+const FRICTION: f64 = 5.0;
 
 /// What stands in the `<worldbody>`. `geoms` has those of each shape.
 pub(super) fn world(scene: &Scene, layout: &Layout, geoms: &[Vec<Geom>]) -> io::Result<Vec<Tag>> {
@@ -55,23 +58,23 @@ pub(super) fn world(scene: &Scene, layout: &Layout, geoms: &[Vec<Geom>]) -> io::
     Ok(contents.swap_remove(0).into_iter().chain(children.swap_remove(0).into_iter().rev()).collect())
 }
 
-/// The hinges are at zero in the saved pose, so their axes are as those before them have turned by then.
+/// The hinges are at zero at rest, so their axes are as those before them have turned by then.
 fn hinges(name: &str, joint: &Joint, parent: &Mover, limb: &Mover, weight: &Inertial) -> Vec<Tag> {
-    let saved = hinge_angles(&joint.turn(&Pose::of(&parent.pose), &Pose::of(&limb.pose)));
+    let rest = hinge_angles(&joint.turn(&Pose::of(&parent.pose), &Pose::of(&limb.pose)));
     let back = |axis: Vec3, angle: f64| {
         let (sin, cos) = libm::sincos(-0.5 * angle);
         Turn::new_unchecked((axis * sin).push(cos).into())
     };
-    let (untwisted, unlifted) = (back(Vec3::x(), saved[2]), back(Vec3::z(), saved[1]));
+    let (untwisted, unlifted) = (back(Vec3::x(), rest[2]), back(Vec3::z(), rest[1]));
     let axes =
         [("bend", untwisted * unlifted * Vec3::y()), ("lift", untwisted * Vec3::z()), ("twist", Vec3::x())];
     let inertia = weight.tensor.trace() / 3.0 + weight.mass * weight.center.norm_squared();
     let hinge = |(at, (role, axis)): (usize, (&str, Vec3))| {
         Tag::named("joint", &format!("{name}_{role}"))
             .numbers("axis", &(joint.in_limb.rigid() * axis))
-            .numbers("range", joint.hinge_limits[at].map(|limit| limit - saved[at]))
+            .numbers("range", joint.hinge_limits[at].map(|limit| limit - rest[at]))
             .numbers("damping", [DAMPING * inertia])
-            .numbers("frictionloss", [DAMPING * inertia])
+            .numbers("frictionloss", [FRICTION * inertia])
             .numbers("armature", [ARMATURE * inertia])
     };
     axes.into_iter().enumerate().map(hinge).collect()
