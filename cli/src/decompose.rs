@@ -45,7 +45,12 @@ impl Arguments {
         })?;
         let done = with_hulls(&objects, &all);
         let hulls = output.iter().map(|path| recipe.export(input, path)?.output(path, recipe.content(&done)));
-        let preview = Preview::of_hulls(done.iter().map(|&(_, mesh, parts)| (mesh, parts)));
+        let mut preview = Preview::of_hulls(done.iter().map(|&(_, mesh, parts)| (mesh, parts)));
+        if output.is_none() && recipe.files.has_a_page() {
+            // The objects and the engine still decide the names, which an OBJ leaves as they are.
+            preview =
+                preview.named_as(&recipe.files.export(input)?.output("hulls.obj", recipe.content(&done))?)?;
+        }
         row.warnings.extend(recipe.files.save(input, hulls.collect::<Result<_>>()?, preview)?);
         reporter.warn(&row.input, &row.warnings);
         reporter.result(&row, || row.summary());

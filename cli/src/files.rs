@@ -127,10 +127,19 @@ impl FileOptions {
         check_places(given.map(|(output, _)| output), inputs)
     }
 
+    /// Whether the preview is one that shows names.
+    pub fn has_a_page(&self) -> bool {
+        self.preview.as_deref().is_some_and(|path| extension(path) == "html")
+    }
+
     /// Saves the `outputs` of `input` with the preview, all or none, and returns their warnings.
     pub fn save(&self, input: &Path, outputs: Vec<Output>, preview: Preview) -> Result<Vec<String>> {
         let preview = preview.title(&input.file_name().unwrap_or_default().to_string_lossy());
         let preview = self.units.of(input).into_iter().fold(preview, Preview::units);
+        let mut preview = self.up.into_iter().fold(preview, Preview::up);
+        if self.has_a_page() {
+            preview = outputs.iter().try_fold(preview, Preview::named_as)?;
+        }
         let (warnings, picture) =
             (warnings(&outputs), self.preview.as_ref().map(|path| preview.output(path)));
         Output::save_all(outputs.into_iter().chain(picture.transpose()?))?;

@@ -70,9 +70,12 @@ impl LevelOptions {
         let seconds = start.elapsed().as_secs_f64();
         let chunks = drawn.iter().map(|(path, export)| export.output(path, Content::Chunks(&asset)));
         let outputs = chunks.chain([asset.output(output)]).collect::<Result<_>>()?;
+        let ids = asset.chunks().iter().enumerate().filter(|(_, chunk)| chunk.support);
+        let preview =
+            Preview::of_chunks(supports.clone()).mesh_names(ids.map(|(id, _)| format!("chunk_{id}")));
         let row = Row {
             seconds,
-            warnings: common.save(outputs, Preview::of_chunks(supports.clone()), reporter)?,
+            warnings: common.save(outputs, preview, reporter)?,
             input: input.display().to_string(),
             chunks: asset.chunks().len(),
             support_chunks: supports.count(),

@@ -118,9 +118,10 @@ impl Arguments {
 
         let robot = with_progress(|control| Robot::fit_with(&self.input, &params, control))?;
         let mut report = robot.report().clone();
-        let outputs = self.output.iter().map(|path| robot.output(path));
-        let outputs =
-            outputs.chain(self.preview.iter().map(|path| robot.preview(path))).collect::<Result<Vec<_>>>()?;
+        let output = self.output.as_ref().map(|path| robot.output(path)).transpose()?;
+        let preview =
+            self.preview.as_ref().map(|path| robot.preview_named_as(path, output.as_ref())).transpose()?;
+        let outputs: Vec<Output> = output.into_iter().chain(preview).collect();
         report.warnings.extend(outputs.iter().flat_map(Output::warnings).cloned());
         Output::save_all(outputs)?;
         let row = Row { input: self.input.display().to_string(), report: &report };

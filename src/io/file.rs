@@ -67,6 +67,9 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
 pub(super) enum Companions<'a> {
     /// The model came as bytes.
     None,
+    /// Those that are in memory with this model.
+    #[cfg(feature = "bindings")]
+    Held(&'a Path, &'a super::HeldFiles),
     /// Those in or below the folder of this model.
     Beside(&'a Path),
     /// Any, by a path from the folder of this model.
@@ -74,7 +77,20 @@ pub(super) enum Companions<'a> {
 }
 
 impl Companions<'_> {
+    /// Whether there is a file at `path`, which starts with the model's folder.
+    pub fn has(self, path: &Path) -> bool {
+        match self {
+            #[cfg(feature = "bindings")]
+            Self::Held(_, files) => files.get(path).is_some(),
+            _ => path.is_file(),
+        }
+    }
+
     pub fn read(self, name: &str) -> Result<Vec<u8>> {
+        #[cfg(feature = "bindings")]
+        if let Self::Held(model, files) = self {
+            return files.named_by(model, name).map(Vec::from);
+        }
         let (Self::Beside(model) | Self::Anywhere(model)) = self else {
             return Err(Fault::new("it is another file, which bytes cannot reach").in_file(name.as_ref()));
         };

@@ -20,6 +20,8 @@ pub use disk::Output;
 pub use file::extension;
 pub use materials::Materials;
 pub(crate) use palette::colour;
+#[cfg(feature = "bindings")]
+pub use read::HeldFiles;
 pub use read::Import;
 #[cfg(feature = "cli")]
 pub use read::is_mesh;

@@ -43,7 +43,7 @@ impl Mesh {
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "bindings")]
 impl Mesh {
     /// Whether the mesh, whose solid has this `volume`, is better taken as a surface: it is thin, or faces
     /// mostly one way as terrain does.

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use crate::destruct::Chunk;
 use crate::error::require;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Vec3};
 use crate::io::{Output, extension};
 use crate::solid::Inside;
 use crate::sources::Sources;
@@ -41,6 +41,10 @@ pub struct Preview<'a> {
     framing: Option<Region>,
     units: Option<Unit>,
     cap_material: String,
+    up: [f64; 3],
+    mesh_names: Vec<String>,
+    /// For the hulls of all the groups, in a row.
+    hull_names: Vec<String>,
 }
 
 /// A mesh and its hulls.
@@ -52,11 +56,13 @@ struct Group<'a> {
     parts: Option<&'a Decomposition>,
     /// That of a piece.
     volume: Option<f64>,
+    /// The radius of the ball that the hulls were fitted for, if any.
+    reach: Option<f64>,
 }
 
 impl<'a> Group<'a> {
     fn new(mesh: &'a Mesh, hulls: impl Into<Cow<'a, [Hull]>>) -> Self {
-        Self { mesh, hulls: hulls.into(), parts: None, volume: None }
+        Self { mesh, hulls: hulls.into(), parts: None, volume: None, reach: None }
     }
 
     fn of_piece(mesh: &'a Mesh, hulls: &'a [Hull], mass: MassProperties) -> Self {
@@ -81,6 +87,9 @@ impl<'a> Preview<'a> {
             framing: None,
             units: None,
             cap_material: Cap::default().material,
+            up: [0.0, 1.0, 0.0],
+            mesh_names: Vec::new(),
+            hull_names: Vec::new(),
         }
     }
 
@@ -92,15 +101,16 @@ impl<'a> Preview<'a> {
         let inside = if is_surface { Inside::Nothing } else { Inside::Filled };
         let group = |(mesh, parts): (_, &'a Decomposition)| Group {
             parts: Some(parts),
+            reach: parts.reach(),
             ..Group::new(mesh, parts.shapes().fine_hulls())
         };
         Self { inside, ..Self::new(Kind::Hulls, objects.into_iter().map(group)) }
     }
 
-    /// As [`of_hulls`](Self::of_hulls), for the links of a robot.
+    /// As [`of_hulls`](Self::of_hulls), for the links of a robot, each with its reach.
     #[cfg(feature = "robots")]
-    pub(crate) fn of_links(links: impl Iterator<Item = (&'a Mesh, &'a [Hull])>) -> Self {
-        let groups = links.map(|(mesh, hulls)| Group::new(mesh, hulls));
+    pub(crate) fn of_links(links: impl Iterator<Item = (&'a Mesh, &'a [Hull], Option<f64>)>) -> Self {
+        let groups = links.map(|(mesh, hulls, reach)| Group { reach, ..Group::new(mesh, hulls) });
         Self { inside: Inside::Filled, ..Self::new(Kind::Hulls, groups) }.units(Unit::Meter)
     }
 
@@ -151,6 +161,35 @@ impl<'a> Preview<'a> {
         Self { cap_material: name.into(), ..self }
     }
 
+    /// Shows this direction of the mesh as upward, in place of y.
+    #[must_use]
+    pub fn up(self, up: [f64; 3]) -> Self {
+        Self { up, ..self }
+    }
+
+    /// Names the meshes or the pieces on the page, in their order.
+    #[must_use]
+    pub fn mesh_names(self, names: impl IntoIterator<Item = String>) -> Self {
+        Self { mesh_names: names.into_iter().collect(), ..self }
+    }
+
+    /// Names the hulls on the page, in their order through all the meshes.
+    #[must_use]
+    pub fn hull_names(self, names: impl IntoIterator<Item = String>) -> Self {
+        Self { hull_names: names.into_iter().collect(), ..self }
+    }
+
+    /// Gives the hulls the names that they have in `output`. One that holds another number of hulls changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// As [`Output::to_files`].
+    pub fn named_as(self, output: &Output) -> Result<Self> {
+        let (names, count) =
+            (output.hull_names()?, self.groups.iter().map(|group| group.hulls.len()).sum::<usize>());
+        Ok(if names.len() == count { self.hull_names(names) } else { self })
+    }
+
     /// Writes a PNG or an HTML file, by the extension.
     ///
     /// # Errors
@@ -164,9 +203,10 @@ impl<'a> Preview<'a> {
     ///
     /// # Errors
     ///
-    /// [`Error::BadArgument`] for another extension, or if there is nothing to show.
+    /// [`Error::BadArgument`] for another extension, if `up` is no direction, or if there is nothing to show.
     pub fn output(&self, path: impl AsRef<Path>) -> Result<Output<'static>> {
         require(!self.groups.is_empty(), "preview", "there is nothing to show")?;
+        require(Vec3::from(self.up).norm().is_normal(), "up", "must be a direction")?;
         self.framing.iter().try_for_each(Region::validate)?;
         let path = path.as_ref();
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();

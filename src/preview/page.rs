@@ -3,7 +3,7 @@
 const TEMPLATE: &str = include_str!("viewer/page.html");
 const STYLE: &str = include_str!("viewer/viewer.css");
 /// Each comes after those that it imports, and no two declare one name.
-const MODULES: [&str; 9] = [
+const MODULES: [&str; 10] = [
     include_str!("viewer/vectors.js"),
     include_str!("viewer/scene.js"),
     include_str!("viewer/camera.js"),
@@ -11,6 +11,7 @@ const MODULES: [&str; 9] = [
     include_str!("viewer/rays.js"),
     include_str!("viewer/shaders.js"),
     include_str!("viewer/painter.js"),
+    include_str!("viewer/sliders.js"),
     include_str!("viewer/panel.js"),
     include_str!("viewer/viewer.js"),
 ];

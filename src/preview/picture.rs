@@ -1,4 +1,4 @@
-//! The PNG: one panel or two, seen from the front and above with y up.
+//! The PNG: one panel or two, seen from the front and above.
 
 use std::io;
 
@@ -6,6 +6,7 @@ use super::raster::Canvas;
 use super::{Group, Kind, Preview};
 use crate::geometry::{Bounds, Mat3, Vec3};
 use crate::io::colour;
+use crate::io::write::turn_between;
 
 const WIDTH: usize = 1400;
 const HEIGHT: usize = 700;
@@ -58,7 +59,8 @@ impl Shape<'_> {
 
 pub(super) fn png(preview: &Preview) -> io::Result<Vec<u8>> {
     let (toward, right) = (Vec3::new(0.45, 0.5, 0.8).normalize(), Vec3::new(0.8, 0.0, -0.45).normalize());
-    let view = Mat3::from_columns(&[right, toward.cross(&right), toward]).transpose();
+    let view = Mat3::from_columns(&[right, toward.cross(&right), toward]).transpose()
+        * turn_between(&preview.up.into(), &Vec3::y());
     let shapes = shapes(preview);
     let seen =
         match preview.framing.map(|region| region.rounded_box()).map(|(core, radius)| core.grown(radius)) {

@@ -8,7 +8,7 @@ use super::{Group, Kind, Preview};
 use crate::geometry::{Bounds, Frame, Vec3};
 use crate::io::colour;
 use crate::mesh::Surface;
-use crate::solid::{Detail, Scope, Solid};
+use crate::solid::{Detail, Reach, Scope, Solid};
 use crate::{Decomposition, Hull, ShapeKind};
 
 /// The spacing of the points at which the error is shown, and the precision of a part's error, as shares of the diagonal.
@@ -33,6 +33,10 @@ impl Preview<'_> {
             "units": self.units.map(|units| units.to_string()),
             "error": largest(Decomposition::error),
             "tolerance": largest(Decomposition::tolerance),
+            "reach": self.groups.iter().filter_map(|group| group.reach).reduce(f64::max),
+            "up": self.up,
+            "meshNames": self.mesh_names,
+            "hullNames": self.hull_names,
             "colours": (0..count).map(colour).collect::<Vec<_>>(),
             "groups": self.groups.par_iter().map(described).collect::<Vec<_>>(),
         });
@@ -59,7 +63,7 @@ impl Preview<'_> {
         shape
     }
 
-    fn hulls(&self, Group { mesh, hulls, parts, .. }: &Group, frame: &Frame) -> Vec<Value> {
+    fn hulls(&self, Group { mesh, hulls, parts, reach, .. }: &Group, frame: &Frame) -> Vec<Value> {
         if hulls.is_empty() {
             return Vec::new();
         }
@@ -70,14 +74,16 @@ impl Preview<'_> {
             Detail { spacing: 0.02, range: 0.1, ..Detail::COARSE },
         );
         let margin = parts.map_or(0.0, Decomposition::margin);
+        let reach = reach.map(|radius| Reach::new(&solid, radius / own.scale));
+        let scope = Scope::of(reach.as_ref());
+        let distance = |point: &Vec3| solid.distance(point).min(scope.ceiling(point));
         let described = |(index, hull): (usize, &Hull)| {
             let local = [hull.clone().mapped(|point| own.local(point))];
-            let excess =
-                solid.excess_bound(&local, PRECISION, f64::INFINITY, margin / own.scale, Scope::of(None));
+            let excess = solid.excess_bound(&local, PRECISION, f64::INFINITY, margin / own.scale, scope);
             let error =
                 (excess * own.scale - margin).clamp(0.0, parts.map_or(f64::INFINITY, Decomposition::error));
             let error_at =
-                |point: &Vec3| (solid.distance(&own.local(point)) * own.scale - margin).clamp(0.0, error);
+                |point: &Vec3| (distance(&own.local(point)) * own.scale - margin).clamp(0.0, error);
             let surface = subdivided(hull, DETAIL * frame.scale);
             let primitive = parts.and_then(|parts| parts.primitives()[index]);
             let mut shape = shape(&surface, frame);

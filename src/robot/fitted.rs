@@ -22,7 +22,7 @@ use crate::io::write::turn_between;
 use crate::io::{Fault, Output, quoted};
 use crate::primitive::Shapes;
 use crate::sources::Sources;
-use crate::{Control, Error, Hull, Preview, Primitive, Result, ShapeKind, Warning};
+use crate::{Control, Decomposition, Error, Hull, Preview, Primitive, Result, ShapeKind, Warning};
 
 /// Every two links are tested against each other. A humanoid with hands has about a hundred.
 const MOST_LINKS: usize = 2000;
@@ -208,7 +208,13 @@ impl Robot {
                 Output::new(path, sources, move |out, sidecars| conversion.write(&converted, out, sidecars))
                     .with_warnings(warnings)
             }
-            Target::Mjcf => of_text(mjcf::with_colliders(top, files, &shapes, &excluded, meshes, path)?),
+            Target::Mjcf => {
+                let (text, names) = mjcf::with_colliders(top, files, &shapes, &excluded, meshes, path)?;
+                Output::new(path, sources, move |out, sidecars| {
+                    sidecars.hull_names.clone_from(&names);
+                    out.write_all(text.as_bytes())
+                })
+            }
             target @ (Target::Curobo | Target::Xrdf) => {
                 // A planner cannot leave a pose in which the robot touches itself.
                 let Exclusions { pairs, at_rest, .. } = &self.excluded;
@@ -244,34 +250,57 @@ impl Robot {
         self.preview(path)?.save().map(drop)
     }
 
-    /// What [`save_preview`](Self::save_preview) writes.
+    /// What [`save_preview`](Self::save_preview) writes. The hulls have the names that they get in the robot's own format.
     ///
     /// # Errors
     ///
     /// As [`Preview::output`].
     pub fn preview(&self, path: impl AsRef<Path>) -> Result<Output<'static>> {
-        let (model, mut links) = (&self.description.model, Vec::new());
+        self.preview_named_as(path, None)
+    }
+
+    /// As [`preview`](Self::preview), with the names that the hulls have in an [`output`](Self::output).
+    ///
+    /// # Errors
+    ///
+    /// As [`Preview::output`] and [`Preview::named_as`].
+    pub fn preview_named_as(
+        &self,
+        path: impl AsRef<Path>,
+        output: Option<&Output>,
+    ) -> Result<Output<'static>> {
+        let (model, mut links, mut names) = (&self.description.model, Vec::new(), Vec::new());
+        let mut written = self.hull_names(output)?.into_iter();
         // A robot has z up, and a preview has y.
         let upright = turn_between(&Vec3::z(), &Vec3::y()).to_homogeneous();
-        for (collider, pose) in
-            self.colliders.by_link.iter().zip(Postures::new(model, &self.params)?.at_rest())
-        {
+        let poses = Postures::new(model, &self.params)?.at_rest();
+        for ((link, collider), pose) in model.links.iter().zip(&self.colliders.by_link).zip(poses) {
             let Some(collider) = collider else { continue };
-            let place = upright * pose.to_homogeneous();
-            let mesh =
-                self.colliders.parts[collider.part].mesh.clone().transformed(&(place * collider.frame))?;
-            links.push((
-                mesh,
-                collider
-                    .shapes()
-                    .fine_hulls()
-                    .iter()
-                    .map(|hull| moved(hull, &place))
-                    .collect::<Result<Vec<_>>>()?,
-            ));
+            let (place, part) = (upright * pose.to_homogeneous(), &self.colliders.parts[collider.part]);
+            let mesh = part.mesh.clone().transformed(&(place * collider.frame))?;
+            let hulls = collider.shapes().fine_hulls();
+            let hulls = hulls.iter().map(|hull| moved(hull, &place)).collect::<Result<Vec<_>>>()?;
+            names.extend((0..hulls.len()).map(|index| {
+                let name = match part.fit {
+                    Some(_) => written.next(),
+                    None => {
+                        link.collisions[index].name.clone().filter(|_| link.collisions.len() == hulls.len())
+                    }
+                };
+                name.unwrap_or_else(|| format!("collider {index} of {}", link.name))
+            }));
+            links.push((mesh, hulls, part.fit.as_ref().and_then(Decomposition::reach)));
         }
-        let preview = Preview::of_links(links.iter().map(|(mesh, hulls)| (mesh, &hulls[..])));
-        Ok(preview.title(&model.name).output(path)?.inputs(self.sources.paths()))
+        let preview = Preview::of_links(links.iter().map(|(mesh, hulls, reach)| (mesh, &hulls[..], *reach)));
+        Ok(preview.title(&model.name).hull_names(names).output(path)?.inputs(self.sources.paths()))
+    }
+
+    /// The names of the new hulls in `output`, or in the robot's own format if that names none.
+    fn hull_names(&self, output: Option<&Output>) -> Result<Vec<String>> {
+        let names = output.map(Output::hull_names).transpose()?.filter(|names| !names.is_empty());
+        let own = if matches!(self.description.format, Format::Urdf(_)) { "robot.urdf" } else { "robot.xml" };
+        // A robot that cannot be written, as when a texture is missing, can still be looked at.
+        Ok(names.or_else(|| self.output(own).ok()?.hull_names().ok()).unwrap_or_default())
     }
 }
 

@@ -1,7 +1,9 @@
 //! What JavaScript needs besides the C functions. Each job there has an instance of its own, so nothing is freed.
 
 #[cfg(feature = "files")]
-mod files;
+mod model;
+#[cfg(feature = "files")]
+mod outputs;
 
 use hullsmith::Control;
 use hullsmith::bindings::{control_heard_by, feet};

@@ -128,6 +128,13 @@ impl<'a> Output<'a> {
         (self.render)(&mut bytes, &mut sidecars).map_err(io_error(&self.path))?;
         Ok([(self.path.clone(), bytes)].into_iter().chain(sidecars.files).collect())
     }
+
+    /// What the file calls its hulls, in their order. Only writing it settles that.
+    pub(crate) fn hull_names(&self) -> Result<Vec<String>> {
+        let mut sidecars = Sidecars::of(&self.path, "");
+        (self.render)(&mut io::sink(), &mut sidecars).map_err(io_error(&self.path))?;
+        Ok(sidecars.hull_names)
+    }
 }
 
 fn save(mut outputs: Vec<Output>, ledger: Option<&dyn Ledger>) -> Result<Vec<PathBuf>> {

@@ -24,12 +24,14 @@ pub(crate) struct Sidecars {
     folders: Vec<Folder>,
     pub(super) files: Vec<(PathBuf, Vec<u8>)>,
     added: rustc_hash::FxHashSet<PathBuf>,
+    /// What the writer has called the hulls, in their order, so that a preview can use the same names.
+    pub hull_names: Vec<String>,
 }
 
 impl Sidecars {
     pub(super) fn of(output: &Path, way: &str) -> Self {
-        let (folders, files, added) = Default::default();
-        Self { output: output.into(), way: way.into(), folders, files, added }
+        let (folders, files, added, hull_names) = Default::default();
+        Self { output: output.into(), way: way.into(), folders, files, added, hull_names }
     }
 
     /// The output's stem in plain letters, for naming what belongs to it.

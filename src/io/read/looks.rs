@@ -76,7 +76,7 @@ impl<'a> Looks<'a> {
     pub fn locate(&mut self, folder: &Path, written: &str) -> PathBuf {
         let given = folder.join(written.replace('\\', "/"));
         let moved = folder.join(given.file_name().unwrap_or_default());
-        let is_moved = !self.path(&given).is_file() && self.path(&moved).is_file();
+        let is_moved = !self.companions.has(&self.path(&given)) && self.companions.has(&self.path(&moved));
         let found = if is_moved { moved } else { given };
         self.materials.files.push(self.path(&found));
         found

@@ -5,6 +5,8 @@ mod collada;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod gltf;
+#[cfg(feature = "bindings")]
+mod held;
 mod looks;
 mod msh;
 mod mtl;
@@ -19,6 +21,8 @@ mod stl;
 use std::path::Path;
 
 use self::builder::Builder;
+#[cfg(feature = "bindings")]
+pub use self::held::HeldFiles;
 use self::looks::Looks;
 pub(super) use self::named::names_in;
 use crate::io::fault::Fault;
@@ -116,17 +120,7 @@ impl Import {
     /// As [`Mesh::load`].
     pub fn load_materials(&self, path: impl AsRef<Path>) -> Result<Materials> {
         let path = path.as_ref();
-        let read: fn(&[u8], &mut Looks) -> Result<(), Fault> = match &*extension(path) {
-            "obj" => mtl::read,
-            "dae" => collada::materials::read,
-            #[cfg(feature = "fbx")]
-            "fbx" => fbx::materials::read,
-            "gltf" | "glb" => gltf::materials::read,
-            _ => return Ok(Materials::default()),
-        };
-        let mut looks = Looks::new(path, self.companions(path));
-        read(&read_file(path)?, &mut looks).map_err(|fault| fault.in_file(path))?;
-        Ok(looks.materials)
+        parse_materials(|| read_file(path), path, self.companions(path))
     }
 
     fn companions<'a>(&self, model: &'a Path) -> Companions<'a> {
@@ -161,6 +155,25 @@ fn parse(bytes: &[u8], path: &Path, companions: Companions) -> Result<Builder, F
         "fbx" => Err(needs_feature("FBX", "fbx")),
         _ => gltf::read(bytes, companions),
     }
+}
+
+/// `bytes` is called only for a format that has materials.
+fn parse_materials<B: AsRef<[u8]>>(
+    bytes: impl FnOnce() -> Result<B>,
+    path: &Path,
+    companions: Companions,
+) -> Result<Materials> {
+    let read: fn(&[u8], &mut Looks) -> Result<(), Fault> = match &*extension(path) {
+        "obj" => mtl::read,
+        "dae" => collada::materials::read,
+        #[cfg(feature = "fbx")]
+        "fbx" => fbx::materials::read,
+        "gltf" | "glb" => gltf::materials::read,
+        _ => return Ok(Materials::default()),
+    };
+    let mut looks = Looks::new(path, companions);
+    read(bytes()?.as_ref(), &mut looks).map_err(|fault| fault.in_file(path))?;
+    Ok(looks.materials)
 }
 
 fn needs_feature(format: &str, feature: &str) -> Fault {

@@ -30,7 +30,7 @@ pub(super) fn read(obj: &[u8], looks: &mut Looks) -> Result<(), Fault> {
     for (_, rest) in statements(&text::decode(obj)).filter(|(keyword, _)| *keyword == "mtllib") {
         // The line holds one name with spaces, or several without.
         let whole = name(rest).replace('\\', "/");
-        let exists = |name: &str| looks.path(name.as_ref()).is_file();
+        let exists = |name: &str| looks.companions.has(&looks.path(name.as_ref()));
         let is_several = !exists(&whole) && whole.split_whitespace().any(exists);
         for written in if is_several { whole.split_whitespace().collect() } else { vec![&*whole] } {
             let library = looks.locate(Path::new(""), written);

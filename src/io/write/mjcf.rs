@@ -62,6 +62,7 @@ fn write(scene: &Scene, out: &mut dyn Write, sidecars: &mut Sidecars) -> io::Res
             let (geom, asset) = collider(geom(&name, "collision"), &name, &own.hull, own.primitive);
             content.push(geom.numbers("rgba", [red, green, blue, 1.0]));
             assets.extend(asset);
+            sidecars.hull_names.push(name);
         }
         // A geom has one material.
         for part in body.meshes.iter().flat_map(|(name, mesh)| scene.looks.parts(name, mesh)) {

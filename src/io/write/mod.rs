@@ -24,7 +24,6 @@ use std::path::{Path, PathBuf};
 pub use self::format::ContentKind;
 use self::format::Format;
 use self::scene::Scene;
-#[cfg(feature = "robots")]
 pub(crate) use self::scene::turn_between;
 use super::disk::{Folder, Output};
 use super::fault::Fault;
@@ -226,6 +225,10 @@ impl Export {
             self.file_per_hull && matches!(kind, ContentKind::Hulls | ContentKind::Colliders);
         let output = Output::new(path, sources, move |out, sidecars| {
             (format.write)(&scene, out, sidecars)?;
+            // Only a writer that changes the names reports them itself.
+            if sidecars.hull_names.is_empty() {
+                sidecars.hull_names.extend(scene.colliders().map(|collider| collider.name.clone()));
+            }
             for collider in scene.colliders().filter(|_| has_hull_files) {
                 let (name, folder) = (&collider.name, sidecars.folder(Folder::Hulls));
                 match format.name == stl::FORMAT.name {

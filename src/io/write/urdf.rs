@@ -53,6 +53,7 @@ fn write(scene: &Scene, out: &mut dyn Write, sidecars: &mut Sidecars) -> io::Res
     for Collider { name, hull, primitive } in &body.colliders {
         let start = |ending: &str| Tag::named("collision", &(in_model(model, name) + ending));
         elements.extend(collisions(&start, name, (hull, *primitive), &prefix, sidecars)?);
+        sidecars.hull_names.push(in_model(model, name));
     }
     // Simulators take a link of this name for the world itself.
     let link = Tag::named("link", if model == "world" { "world_link" } else { model });

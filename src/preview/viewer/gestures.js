@@ -14,8 +14,16 @@ function gripOf([a, b = a]) {
   return { middle: [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2], gap: Math.hypot(a[0] - b[0], a[1] - b[1]) };
 }
 
-/** @type {(canvas: HTMLElement, camera: Camera, onMove: () => void, onClick: (pixel: number[]) => void) => void} */
-export function listenForGestures(canvas, camera, onMove, onClick) {
+/**
+ * @typedef {object} Handlers
+ * @property {(right: number, down: number) => void} onTurn
+ * @property {() => void} onMove It follows every change of the camera.
+ * @property {(pixel: number[]) => void} onClick
+ * @property {() => void} onReset
+ */
+
+/** @type {(canvas: HTMLElement, camera: Camera, handlers: Handlers) => void} */
+export function listenForGestures(canvas, camera, { onTurn, onMove, onClick, onReset }) {
   /** @type {Map<number, number[]>} */
   const pointers = new Map();
   let travel = 0;
@@ -31,7 +39,7 @@ export function listenForGestures(canvas, camera, onMove, onClick) {
     const after = gripOf([...pointers.set(event.pointerId, [event.offsetX, event.offsetY]).values()]);
     const [right, down] = after.middle.map((along, axis) => along - before.middle[axis]);
     travel += Math.hypot(right, down);
-    if (pointers.size === 1 && event.buttons === 1 && !event.shiftKey) camera.orbit(right, down);
+    if (pointers.size === 1 && event.buttons === 1 && !event.shiftKey) onTurn(right, down);
     else camera.pan(right, down);
     if (before.gap > 0) camera.magnify(after.gap / before.gap, after.middle);
     onMove();
@@ -50,9 +58,10 @@ export function listenForGestures(canvas, camera, onMove, onClick) {
   canvas.onkeydown = (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const [arrow, zoom] = [ARROWS[event.key], ZOOMS[event.key]];
-    if (arrow) camera[event.shiftKey ? "pan" : "orbit"](arrow[0], arrow[1]);
+    if (arrow && event.shiftKey) camera.pan(arrow[0], arrow[1]);
+    else if (arrow) onTurn(arrow[0], arrow[1]);
     else if (zoom) camera.magnify(zoom);
-    else if (event.key === "0") camera.reset();
+    else if (event.key === "0") onReset();
     else if (event.key === "Enter") onClick(camera.size.map((side) => side / 2));
     else return;
     event.preventDefault();

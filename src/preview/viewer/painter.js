@@ -58,7 +58,8 @@ export class Painter {
     this.#cutBy(section);
     opaque.forEach((painted) => this.#paintOpaque(painted));
     if (section && dot(section.normal, camera.axes[2]) > 0) {
-      opaque.filter(({ shape }) => shape.closed).forEach((painted) => this.#paintSection(painted, section));
+      // The mesh comes first, so a hull's filling shows just where it holds more than the mesh.
+      [...opaque, ...seeThrough].filter(({ shape }) => shape.closed).forEach((painted) => this.#paintSection(painted, section));
     }
 
     gl.depthMask(false);

@@ -1,5 +1,7 @@
 // The controls and the figures. The controls alone hold what is chosen, so the picture cannot disagree with them.
 
+import { guardSliders } from "./sliders.js";
+
 /** @import { Scene, Shape } from "./scene.js" */
 
 const MARKUP = `
@@ -8,15 +10,15 @@ const MARKUP = `
   <div id="marker" hidden></div>
   <p id="status" role="status"></p>
   <button id="reset">Reset view</button>
+  <form id="picked" autocomplete="off" aria-live="polite" hidden>
+    <h2></h2>
+    <dl></dl>
+    <label class="row"><input type="checkbox" id="isolate"> Show this alone</label>
+  </form>
 </main>
 <aside><form autocomplete="off">
   <h1></h1>
   <p id="summary"></p>
-  <section id="picked" aria-live="polite" hidden>
-    <h2></h2>
-    <dl></dl>
-    <label class="row"><input type="checkbox" id="isolate"> Show this alone</label>
-  </section>
   <section id="view">
     <div class="row">
       <label><input type="checkbox" id="mesh"> Mesh</label>
@@ -37,12 +39,17 @@ const MARKUP = `
   </section>
   <section id="fit">
     <dl></dl>
-    <p class="note">The error is the farthest that any hull reaches from the solid, and the tolerance is the most that
+    <p class="note"><span id="meaning"></span> The tolerance is the most that
     was allowed. Percentages are of the diagonal of the box around the model.</p>
   </section>
   <section class="note">Click a part to pick it. Drag to turn, and drag with Shift, the right button or two fingers to
   move. Scroll or pinch to zoom. The keys are the arrows, with or without Shift, and +, − and 0.</section>
 </form></aside>`;
+
+const MEANINGS = {
+  plain: "The error is the farthest that any hull reaches from the solid.",
+  reach: "The error is the deepest that any hull stands in the way of a ball whose radius is the reach. Hulls may fill what that ball cannot get to.",
+};
 
 /** @type {(count: number, noun: string) => string} */
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : noun.endsWith("x") ? "es" : "s"}`;
@@ -59,7 +66,8 @@ export class Panel {
   constructor(root) {
     root.insertAdjacentHTML("afterbegin", MARKUP);
     this.root = root;
-    this.find("form").onsubmit = (event) => event.preventDefault();
+    root.addEventListener("submit", (event) => event.preventDefault());
+    guardSliders(root);
   }
 
   /** @param {string} selector @returns {HTMLInputElement} */
@@ -87,7 +95,7 @@ export class Panel {
 
   /** @param {Scene} scene */
   describe(scene) {
-    const { whole, meshes, hulls, error, tolerance } = scene;
+    const { whole, meshes, hulls, error, tolerance, reach } = scene;
     const kinds = [...new Set(hulls.map(({ kind }) => kind))];
     const counts = kinds.map((kind) => counted(hulls.filter((hull) => hull.kind === kind).length, kind));
     this.find("h1").textContent = scene.title;
@@ -95,7 +103,12 @@ export class Panel {
     this.find("#largest").textContent = lengthText(scene, error);
     this.find("#hulls").disabled = this.find("#fit").hidden = hulls.length === 0;
     this.find("#worst").disabled = !scene.worst;
-    this.#list("#fit dl", { Error: lengthText(scene, error), Tolerance: tolerance != null && lengthText(scene, tolerance) });
+    this.find("#meaning").textContent = reach == null ? MEANINGS.plain : MEANINGS.reach;
+    this.#list("#fit dl", {
+      Error: lengthText(scene, error),
+      Tolerance: tolerance != null && lengthText(scene, tolerance),
+      Reach: reach != null && lengthText(scene, reach),
+    });
   }
 
   /** @param {Scene} scene @param {Shape} [shape] */
@@ -104,14 +117,13 @@ export class Panel {
     if (!shape) return void (this.find("#isolate").checked = false);
     const { vertices, volume } = shape.figures;
     const own = scene.hulls.filter((hull) => hull === shape || hull.owner === shape);
-    this.find("#picked h2").textContent = shape.name;
+    this.find("#picked h2").textContent = scene.hullNames[scene.hulls.indexOf(shape)] ?? shape.name;
     this.#list("#picked dl", {
       Vertices: vertices != null && `${vertices}`,
       Volume: volume != null && `${short(volume)} ${scene.units ?? "mesh units"}³`,
       Hulls: shape.kind === "mesh" && own.length > 0 && `${own.length}`,
       Error: own.length > 0 && lengthText(scene, Math.max(...own.map(({ figures }) => figures.error ?? 0))),
     });
-    this.find("#picked").scrollIntoView({ block: "nearest" });
   }
 
   /** @param {string} selector @param {Record<string, string | false>} figures */

@@ -55,3 +55,24 @@ export function firstHit(shapes, point, axes, section = { normal: [0, 0, 0], off
   }
   return first;
 }
+
+/**
+ * How far in front of `point` the vertex is that lies nearest to its line of sight, or zero if none is shown.
+ * @type {(shapes: Placed[], point: number[], axes: number[][], section?: Section) => number}
+ */
+export function heightBeside(shapes, point, axes, section) {
+  let [least, height] = [Infinity, 0];
+  for (const { shape, shift } of shapes) {
+    const { positions } = shape.geometry;
+    for (let at = 0; at < positions.length; at += 3) {
+      const vertex = plus(positions.subarray(at, at + 3), shift);
+      const way = plus(vertex, point, -1);
+      const gap = dot(axes[0], way) ** 2 + dot(axes[1], way) ** 2;
+      if (gap < least && !isCutAway(vertex, section)) [least, height] = [gap, dot(axes[2], way)];
+    }
+  }
+  return height;
+}
+
+/** @type {(point: number[], section?: Section) => boolean} */
+export const isCutAway = (point, section) => section !== undefined && dot(section.normal, point) > section.offset;

@@ -19,6 +19,10 @@ import { plus, scaled } from "./vectors.js";
  * @property {string | null} units
  * @property {number | null} error
  * @property {number | null} tolerance
+ * @property {number | null} reach The radius of the ball that the errors are measured for.
+ * @property {number[]} up
+ * @property {string[]} meshNames
+ * @property {string[]} hullNames For the hulls of all the groups, in a row. Those past its end keep their own.
  * @property {number[][]} colours
  * @property {{ mesh: PackedShape, hulls: PackedShape[] }[]} groups
  *
@@ -88,8 +92,8 @@ export function unpackScene({ groups, colours, ...scene }) {
   const [meshes, hulls] = /** @type {Shape[][]} */ ([[], []]);
   groups.forEach((group, index) => {
     const owner = scene.whole
-      ? shapeOf(group.mesh, "mesh", GREY, [0, 0, 0])
-      : shapeOf(group.mesh, `piece_${index}`, colours[index], group.mesh.centre);
+      ? shapeOf(group.mesh, scene.meshNames[index] ?? "mesh", GREY, [0, 0, 0])
+      : shapeOf(group.mesh, scene.meshNames[index] ?? `piece_${index}`, colours[index], group.mesh.centre);
     meshes.push(owner);
     group.hulls.forEach((hull, own) => {
       const shade = shaded(owner.colour, SHADES[own % SHADES.length]);

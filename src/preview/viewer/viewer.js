@@ -4,9 +4,9 @@ import { Camera } from "./camera.js";
 import { listenForGestures } from "./gestures.js";
 import { Painter } from "./painter.js";
 import { Panel } from "./panel.js";
-import { firstHit } from "./rays.js";
+import { firstHit, heightBeside, isCutAway } from "./rays.js";
 import { unpackScene } from "./scene.js";
-import { dot, plus, scaled } from "./vectors.js";
+import { frameWith, plus, scaled } from "./vectors.js";
 
 /**
  * @import { Painted } from "./painter.js"
@@ -16,6 +16,8 @@ import { dot, plus, scaled } from "./vectors.js";
 
 /** The marker is hidden by what is this far in front of its point. */
 const MARKER_DEPTH = 1e-3;
+/** A section that is moved to the worst place stays this far in front of it, which is over a step of its slider. */
+const SECTION_GAP = 4e-3;
 
 export class Viewer {
   #camera = new Camera();
@@ -34,10 +36,18 @@ export class Viewer {
     this.panel = new Panel(root);
     this.canvas = /** @type {HTMLCanvasElement} */ (root.querySelector("canvas"));
     const redraw = () => this.redraw();
-    listenForGestures(this.canvas, this.#camera, redraw, (pixel) => this.#pickAt(pixel));
+    listenForGestures(this.canvas, this.#camera, {
+      onTurn: (right, down) => this.#turn(right, down),
+      onMove: redraw,
+      onClick: (pixel) => this.#pickAt(pixel),
+      onReset: () => this.resetView(),
+    });
     this.panel.find("#reset").onclick = () => this.resetView();
     this.panel.find("#worst").onclick = () => this.#goToWorst();
-    root.addEventListener("input", redraw);
+    root.addEventListener("input", () => {
+      this.#camera.hasPivot = false;
+      redraw();
+    });
     addEventListener("pageshow", redraw);
     new ResizeObserver(redraw).observe(this.canvas);
 
@@ -57,13 +67,23 @@ export class Viewer {
     if (scene.whole !== this.#scene?.whole) this.panel.preset(scene);
     this.#scene = scene;
     this.#painter?.forget();
-    this.panel.describe(scene);
-    this.#pick(undefined);
+    this.#picked = undefined;
+    this.amend({});
   }
 
+  /** Changes what needs no new shapes. @param {Partial<Pick<PackedScene, "units" | "up" | "hullNames">>} changes */
+  amend(changes) {
+    if (!this.#scene) return;
+    const scene = Object.assign(this.#scene, changes);
+    this.#camera.frame = frameWith(scene.up);
+    this.panel.describe(scene);
+    this.#pick(this.#picked);
+  }
+
+  /** Shows the whole model again, from where it was first seen. */
   resetView() {
     this.#camera.reset();
-    this.redraw();
+    this.#pick(undefined);
   }
 
   redraw() {
@@ -112,7 +132,7 @@ export class Viewer {
   /** @param {Scene} scene */
   #draw(scene) {
     const [{ canvas }, camera] = [this, this.#camera];
-    const { chosen, hulls, section, opaque, seeThrough } = this.#layers(scene);
+    const { chosen, section, opaque, seeThrough } = this.#layers(scene);
     camera.size = [canvas.clientWidth, canvas.clientHeight];
     camera.spread = 1 + 0.6 * chosen.explode;
     const [width, height] = camera.size.map((side) => Math.round(side * devicePixelRatio));
@@ -120,14 +140,30 @@ export class Viewer {
     const guests = this.guests.map((guest) => ({ ...guest, colour: guest.shape.colour, heatScale: 0 }));
     this.#painter?.paint(camera, [...opaque, ...guests], seeThrough, section);
 
-    const marker = this.panel.find("#marker");
-    const worst = chosen.error && this.#painter && hulls.find(({ shape }) => shape === scene.worst?.hull);
-    marker.hidden = true;
-    if (!worst || !scene.worst) return;
+    const [marker, point] = [this.panel.find("#marker"), this.#painter && this.#worstInSight(scene)];
+    marker.hidden = !point;
+    if (point) [marker.style.left, marker.style.top] = camera.pixelOf(point).map((pixels) => `${pixels}px`);
+  }
+
+  /** @param {Scene} scene @returns {number[] | undefined} */
+  #worstInSight(scene) {
+    const { chosen, hulls, section, opaque } = this.#layers(scene);
+    const worst = chosen.error && hulls.find(({ shape }) => shape === scene.worst?.hull);
+    if (!worst || !scene.worst) return undefined;
     const point = plus(scene.worst.point, worst.shift);
-    const isCutAway = section !== undefined && dot(section.normal, point) > section.offset;
-    marker.hidden = isCutAway || firstHit(opaque, point, camera.axes, section).height > MARKER_DEPTH;
-    [marker.style.left, marker.style.top] = camera.pixelOf(point).map((pixels) => `${pixels}px`);
+    const isHidden = isCutAway(point, section) || firstHit(opaque, point, this.#camera.axes, section).height > MARKER_DEPTH;
+    return isHidden ? undefined : point;
+  }
+
+  /** Turns about what is seen in the middle, or else about what is next to that. @param {number} right @param {number} down */
+  #turn(right, down) {
+    const camera = this.#camera;
+    if (this.#scene && !camera.hasPivot && !camera.isHome) {
+      const { opaque, section } = this.#layers(this.#scene);
+      const { shape, height } = firstHit(opaque, camera.target, camera.axes, section);
+      camera.pivotAt(shape ? height : heightBeside(opaque, camera.target, camera.axes, section));
+    }
+    camera.orbit(right, down);
   }
 
   /** @param {number[]} pixel */
@@ -146,13 +182,24 @@ export class Viewer {
   }
 
   #goToWorst() {
-    if (!this.#scene?.worst) return;
-    const { hull, point } = this.#scene.worst;
+    const [scene, { panel }] = [this.#scene, this];
+    if (!scene?.worst) return;
+    const { hull, point } = scene.worst;
     const { positions } = hull.geometry;
     const middle = [0, 0, 0];
     positions.forEach((along, at) => (middle[at % 3] += (3 * along) / positions.length));
-    this.#camera.face(plus(point, hull.centre, this.panel.read().explode), plus(point, middle, -1));
-    this.panel.find("#isolate").checked = true;
+    const { explode, axis } = panel.read();
+    const place = plus(point, hull.centre, explode);
+    this.#camera.face(place, plus(point, middle, -1));
+    panel.find("#isolate").checked = true;
     this.#pick(hull);
+
+    // Whatever hides the place gives way, the least change first.
+    const { section } = this.#layers(scene);
+    if (axis !== undefined && section && !this.#worstInSight(scene)) {
+      panel.find("#depth").valueAsNumber = (place[axis] + SECTION_GAP * section.normal[axis]) / (1 + explode);
+    }
+    if (!this.#worstInSight(scene)) panel.find("#mesh").checked = false;
+    if (!this.#worstInSight(scene)) panel.find("#axis").value = "";
   }
 }

@@ -75,6 +75,7 @@ impl<'a> Geoms<'a> {
             let (geom, asset) = mjcf::collider(collider.clone().with("name", &name), &name, hull, primitive);
             self.assets.extend(asset);
             geoms.push(geom);
+            self.sidecars.hull_names.extend((index < shapes.hulls.len()).then_some(name));
         }
         geoms
     }

@@ -35,9 +35,11 @@ struct Editor<'a> {
     /// The names of the geoms that take the place of each named collider, its heir first.
     successors: FxHashMap<&'a str, Vec<String>>,
     removed: Vec<&'a Element>,
+    hull_names: Vec<String>,
 }
 
-/// The text for `output`, with the `shapes` of each link, and with the pairs of links `excluded`.
+/// The text for `output`, with the `shapes` of each link, and with the pairs of links `excluded`. With it come the
+/// names of the new geoms.
 pub(crate) fn with_colliders(
     top: &Element,
     files: &Files,
@@ -45,15 +47,21 @@ pub(crate) fn with_colliders(
     excluded: &[[usize; 2]],
     meshes: &Meshes,
     output: &Path,
-) -> Result<String> {
+) -> Result<(String, Vec<String>)> {
     asset_files(top, files)
         .into_iter()
         .try_for_each(|file| file.map(drop))
         .map_err(|fault| files.blame(fault))?;
     let mut mjcf = read(top, files).map_err(|fault| files.blame(fault))?;
     let bodies = std::mem::take(&mut mjcf.bodies);
-    let mut editor =
-        Editor { top, mjcf, edits: Edits::new(files), successors: FxHashMap::default(), removed: Vec::new() };
+    let mut editor = Editor {
+        top,
+        mjcf,
+        edits: Edits::new(files),
+        successors: FxHashMap::default(),
+        removed: Vec::new(),
+        hull_names: Vec::new(),
+    };
     let mut assets = Vec::new();
     for (link, body) in bodies.iter().enumerate().filter(|&(link, _)| !shapes[link].hulls.is_empty()) {
         let old = editor.mjcf.model.links[link].collisions.clone();
@@ -75,7 +83,7 @@ pub(crate) fn with_colliders(
         }
     }
     editor.edits.append(top, sections);
-    Ok(editor.edits.finish())
+    Ok((editor.edits.finish(), editor.hull_names))
 }
 
 impl<'a> Editor<'a> {
@@ -144,6 +152,7 @@ impl<'a> Editor<'a> {
             let alike = names.iter().cloned().enumerate().filter(is_alike).map(|(_, own)| own);
             self.successors.insert(name, [name.into()].into_iter().chain(alike).collect());
         }
+        self.hull_names.extend(names);
         assets
     }
 

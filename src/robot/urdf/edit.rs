@@ -64,6 +64,7 @@ impl Rewrite<'_> {
                 };
                 let file = format!("{owner}_{}_{part}", ShapeKind::of(primitive));
                 elements.extend(urdf::collisions(&start, &file, (hull, primitive), &prefix, sidecars)?);
+                sidecars.hull_names.push(name.unwrap_or(file));
             }
             let replaced =
                 (0..old.len()).filter(|&at| !shapes.hulls.is_empty() && !succession.stays(old, at));

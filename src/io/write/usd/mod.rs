@@ -48,11 +48,11 @@ fn write(scene: &Scene, out: &mut dyn Write, sidecars: &mut Sidecars) -> io::Res
     writeln!(out, "#usda 1.0\n(\n    defaultPrim = \"{model}\"")?;
     writeln!(out, "    kilogramsPerUnit = 1\n    metersPerUnit = 1\n    upAxis = \"Z\"\n)\n")?;
     if let [body] = &scene.bodies[..] {
-        write_body(out, scene, &model, body, &mut colours)?;
+        write_body(out, scene, &model, body, &mut colours, &mut sidecars.hull_names)?;
     } else {
         writeln!(out, "def Xform \"{model}\"\n{{")?;
         for body in &scene.bodies {
-            write_body(out, scene, &identifier(&body.name), body, &mut colours)?;
+            write_body(out, scene, &identifier(&body.name), body, &mut colours, &mut sidecars.hull_names)?;
             writeln!(out, "}}")?;
         }
     }
@@ -67,6 +67,7 @@ fn write_body(
     name: &str,
     body: &Body,
     colours: &mut dyn Iterator<Item = [f32; 3]>,
+    hull_names: &mut Vec<String>,
 ) -> io::Result<()> {
     // A collider with no rigid body above it is static.
     if scene.export.static_body {
@@ -83,6 +84,7 @@ fn write_body(
     let mut names = Names::default();
     for (Collider { name, hull, primitive }, [red, green, blue]) in body.colliders.iter().zip(colours) {
         let name = names.unique(&identifier(name));
+        hull_names.push(name.clone());
         if let Some(shape) = primitive {
             writeln!(out, "\n    def {} \"{name}\"{PRIMITIVE_COLLIDER}\n    {{", schema(shape.kind))?;
         } else {
