@@ -8,7 +8,8 @@ import { loadedModule, loadModule } from "./load.js";
 import type { Decomposition, FractureOptions, MeshLike, Options, Piece, Plane, SliceOptions, Watch } from "./types.js";
 
 export { rapierCollider } from "./rapier.js";
-export { threeGeometry } from "./three.js";
+export { replaceBody } from "./replace.js";
+export { threeGeometry, threeMaterials } from "./three.js";
 export type * from "./types.js";
 
 /** Loads the WebAssembly module: the package's own file, or else the one at this address or in these bytes. */
@@ -21,7 +22,9 @@ function prepare(name: Job["name"], mesh: MeshLike, options: FractureOptions, pl
   if (name === "slice" && !(Array.isArray(planes) && planes.every(isPlane))) {
     throw new TypeError("planes: must be an array of planes, each [nx, ny, nz, d]");
   }
-  return [plainMesh(mesh, name !== "decompose"), { name, ...settingsOf(options), planes: planes && new Float64Array(planes.flat()) }];
+  const plain = plainMesh(mesh, name !== "decompose", options.capMaterial);
+  const capMaterial = plain.capMaterial ?? options.capMaterial;
+  return [plain, { name, ...settingsOf({ ...options, capMaterial }), planes: planes && new Float64Array(planes.flat()) }];
 }
 
 /** Covers a mesh with few convex hulls, none of which reaches farther from it than the tolerance. */

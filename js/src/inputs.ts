@@ -1,13 +1,15 @@
 // The caller's meshes and options, as plain data that a worker can be sent.
 
+import { meshOf } from "./geometry.js";
 import { LISTS } from "./options.js";
-import type { Attribute, FractureOptions, Mesh, MeshLike, ThreeAttribute, ThreeGeometry } from "./types.js";
+import type { Attribute, FractureOptions, Mesh, MeshLike, ThreeGeometry } from "./types.js";
 
 export interface PlainMesh {
   positions: Float64Array;
   indices: Uint32Array;
   attributes: Record<string, Attribute<Float32Array>>;
   materials?: Uint32Array;
+  capMaterial?: number;
 }
 
 export interface Settings {
@@ -16,30 +18,8 @@ export interface Settings {
   mates: PlainMesh[];
 }
 
-/** Pieces interpolate attributes along cuts, which makes no sense for the indices of bones. */
-const NOT_FOR_PIECES = ["position", "skinIndex", "skinWeight"];
-
-/** Reads through the accessors, which decode interleaved arrays, half floats and normalised integers. */
-function unpacked(attribute: ThreeAttribute): Attribute {
-  const { count, itemSize } = attribute;
-  const getters = [attribute.getX, attribute.getY, attribute.getZ, attribute.getW];
-  const array = new Float64Array(count * itemSize);
-  for (let at = 0; at < array.length; at++) array[at] = getters[at % itemSize].call(attribute, Math.floor(at / itemSize));
-  return { array, itemSize };
-}
-
-function fromThree({ attributes, index, groups }: ThreeGeometry, isWhole: boolean): Mesh {
-  if (attributes.position.itemSize !== 3) throw new TypeError("positions: there must be three for each vertex");
-  const kept = Object.entries(attributes).filter(([name, { itemSize }]) => isWhole && itemSize <= 4 && !NOT_FOR_PIECES.includes(name));
-  const materials = new Uint32Array((index?.array.length ?? attributes.position.count) / 3);
-  groups.forEach(({ start, count, materialIndex }) => materials.fill(materialIndex ?? 0, start / 3, (start + count) / 3));
-  return {
-    positions: unpacked(attributes.position).array,
-    indices: index?.array,
-    attributes: Object.fromEntries(kept.map(([name, attribute]) => [name, unpacked(attribute)])),
-    materials,
-  };
-}
+/** A mesh's own slots are below this, and the caps may take the next. */
+const LAST_SLOT = 65_536;
 
 function list(name: string, values: ArrayLike<number> | undefined): ArrayLike<number> {
   const isList = Array.isArray(values) ? values.every((value) => typeof value === "number") : ArrayBuffer.isView(values);
@@ -55,10 +35,10 @@ function wholeNumbers(name: string, values: ArrayLike<number>): Uint32Array {
   return whole;
 }
 
-/** With `isWhole`, the attributes and materials are kept too. Only pieces need them. */
-export function plainMesh(given: MeshLike, isWhole: boolean): PlainMesh {
+/** With `isWhole`, the attributes and materials are kept too, and the caps get their slot. Only pieces need those. */
+export function plainMesh(given: MeshLike, isWhole: boolean, capSlot?: number): PlainMesh {
   const isThree = typeof (given as Partial<ThreeGeometry> | undefined)?.attributes?.position?.getX === "function";
-  const mesh = isThree ? fromThree(given as ThreeGeometry, isWhole) : (given as Mesh | undefined);
+  const mesh = isThree ? meshOf(given as ThreeGeometry, isWhole) : (given as Mesh | undefined);
   const positions = new Float64Array(list("positions", mesh?.positions));
   if (positions.length % 3) throw new RangeError("positions: there must be three for each vertex");
   const indices = mesh?.indices
@@ -72,7 +52,11 @@ export function plainMesh(given: MeshLike, isWhole: boolean): PlainMesh {
     { array: new Float32Array(list(name, array)), itemSize },
   ]);
   const materials = mesh?.materials?.length ? wholeNumbers("materials", mesh.materials) : new Uint32Array(indices.length / 3);
-  return { positions, indices, attributes: Object.fromEntries(attributes), materials };
+  const capMaterial = capSlot ?? mesh?.capMaterial ?? materials.reduce((unused, slot) => Math.min(Math.max(unused, slot + 1), LAST_SLOT), 1);
+  if (!(Number.isInteger(capMaterial) && capMaterial >= 0 && capMaterial <= LAST_SLOT)) {
+    throw new RangeError(`capMaterial: must be a whole number from 0 to ${LAST_SLOT}`);
+  }
+  return { positions, indices, attributes: Object.fromEntries(attributes), materials, capMaterial };
 }
 
 function textsOf([option, value]: [string, unknown]): Settings["texts"] {

@@ -70,7 +70,11 @@ export function decompositionOf(wasm: Instance, result: number): Decomposition {
   };
 }
 
-export function piecesOf(wasm: Instance, result: number, attributeNames: string[]): Piece[] {
+/** `whole` is the mesh that they were cut from. */
+export function piecesOf(wasm: Instance, result: number, whole: Partial<PlainMesh>): Piece[] {
+  const [attributeNames, { capMaterial = 1 }] = [Object.keys(whole.attributes ?? {}), whole];
+  // A slot that the mesh lacks is added right after its highest, whatever number was asked for.
+  const highest = whole.materials?.reduce((highest, slot) => Math.max(highest, slot), 0) ?? Infinity;
   return Array.from({ length: wasm.call("result_body_count", result) }, (_, body) => {
     const mesh = wasm.make("result_mesh", result, body);
     const positions = wasm.lent(Float64Array, 3, "mesh_positions", mesh);
@@ -83,7 +87,8 @@ export function piecesOf(wasm: Instance, result: number, attributeNames: string[
       positions,
       indices: wasm.lent(Uint32Array, 3, "mesh_triangles", mesh),
       attributes: Object.fromEntries(attributes),
-      materials: wasm.lent(Uint32Array, 1, "mesh_materials", mesh),
+      materials: wasm.lent(Uint32Array, 1, "mesh_materials", mesh).map((slot) => (slot > highest ? capMaterial : slot)),
+      capMaterial,
       overlaps: wasm.call("result_overlaps", result, body) !== 0,
     };
   });
@@ -91,5 +96,5 @@ export function piecesOf(wasm: Instance, result: number, attributeNames: string[
 
 export function run(wasm: Instance, mesh: PlainMesh, job: Job): Decomposition | Piece[] {
   const result = resultHandle(wasm, meshHandle(wasm, mesh), job);
-  return job.name === "decompose" ? decompositionOf(wasm, result) : piecesOf(wasm, result, Object.keys(mesh.attributes));
+  return job.name === "decompose" ? decompositionOf(wasm, result) : piecesOf(wasm, result, mesh);
 }

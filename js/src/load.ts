@@ -10,12 +10,24 @@ async function bytesAt(place: string | URL): Promise<BufferSource> {
   return response.arrayBuffer();
 }
 
+async function compile(source: string | URL | BufferSource): Promise<WebAssembly.Module> {
+  return WebAssembly.compile(typeof source === "string" || source instanceof URL ? await bytesAt(source) : source);
+}
+
+/** Not every bundler copies the module's file, but each follows an import. That copy is larger, so it comes second. */
+async function compileOwn(): Promise<WebAssembly.Module> {
+  try {
+    return await compile(new URL("./hullsmith.wasm", import.meta.url));
+  } catch {
+    const letters = atob((await import("./embedded-module.js")).MODULE);
+    return compile(new Uint8Array(letters.length).map((_, at) => letters.charCodeAt(at)));
+  }
+}
+
 /** A load that failed may be tried again. */
 export async function loadModule(source?: string | URL | BufferSource): Promise<WebAssembly.Module> {
-  const compile = async (place = source ?? new URL("./hullsmith.wasm", import.meta.url)): Promise<WebAssembly.Module> =>
-    WebAssembly.compile(typeof place === "string" || place instanceof URL ? await bytesAt(place) : place);
   try {
-    return (loaded = await (loading ??= compile()));
+    return (loaded = await (loading ??= source ? compile(source) : compileOwn()));
   } catch (error) {
     loading = undefined;
     throw error;

@@ -1,9 +1,10 @@
 // Colliders for rapier.js 0.21. The caller passes the engine in, so any of its builds will do.
 
-import type { Body, Point, Primitive, Quaternion } from "./types.js";
+import { bodyOf, isPiece } from "./stored.js";
+import type { Body, Point, Primitive, Quaternion, StoredBody } from "./types.js";
 
-type Vector = { x: number; y: number; z: number };
-type Rotation = Vector & { w: number };
+export type Vector = { x: number; y: number; z: number };
+export type Rotation = Vector & { w: number };
 
 /** What is used of a `ColliderDesc`. */
 export interface RapierDescription<Shape> {
@@ -47,15 +48,15 @@ function middleOf(positions: Float64Array): Point {
 
 /**
  * One collider of all the parts of a decomposition or a piece, with the solid's own mass at `density`. It lies where
- * the mesh does, in its body's frame.
+ * the mesh does, in its body's frame. `body` may also be the command's JSON, parsed. This needs no `init`.
  */
 export function rapierCollider<Shape, Description extends RapierDescription<Shape>>(
   { ColliderDesc }: Rapier<Shape, Description>,
-  body: Body,
+  body: Body | StoredBody,
   density = 1000,
 ): Description {
-  const { hulls, mass, feet = [] } = body;
-  const isPiece = "overlaps" in body;
+  const { hulls, mass, feet = [] } = bodyOf(body);
+  const scale = isPiece(body) ? 1 - SHRINKAGE : 1;
   if (hulls.length === 0) throw new RangeError("body: it has no hulls");
   if (!(density >= 0 && Number.isFinite(density))) throw new RangeError("density: must be finite and not negative");
   const native = ({ kind, halfExtents, radius, halfLength }: Primitive): Description =>
@@ -64,7 +65,7 @@ export function rapierCollider<Shape, Description extends RapierDescription<Shap
   // rapier works in 32 bits, so each shape lies around zero.
   const parts = [...hulls, ...feet.map((positions) => ({ positions, primitive: undefined }))].map(({ positions, primitive }) => {
     const middle = primitive?.center ?? middleOf(positions);
-    const corners = Float32Array.from(positions, (along, at) => (along - middle[at % 3]) * (isPiece ? 1 - SHRINKAGE : 1));
+    const corners = Float32Array.from(positions, (along, at) => (along - middle[at % 3]) * scale);
     const description = primitive ? native(primitive) : ColliderDesc.convexHull(corners);
     if (!description) throw new RangeError("body: rapier cannot hold one of its hulls");
     const place = vector(middle.map((along, axis) => along - mass.center[axis]));

@@ -27,6 +27,8 @@ export interface Mesh {
   attributes?: Record<string, Attribute>;
   /** A slot for each triangle. */
   materials?: ArrayLike<number>;
+  /** The slot for the faces of cuts. By default it is the one after the highest. */
+  capMaterial?: number;
 }
 
 /** What is used of an attribute of three.js. */
@@ -44,6 +46,8 @@ export interface ThreeGeometry {
   attributes: Record<string, ThreeAttribute>;
   index: { array: ArrayLike<number> } | null;
   groups: { start: number; count: number; materialIndex?: number }[];
+  drawRange?: { start: number; count: number };
+  userData?: { capMaterial?: number };
 }
 
 export type MeshLike = Mesh | ThreeGeometry;
@@ -107,8 +111,32 @@ export interface Piece extends Body, Mesh {
   positions: Float64Array;
   indices: Uint32Array;
   attributes: Record<string, Attribute<Float32Array>>;
-  /** The cut faces are in the slot after the mesh's highest. */
   materials: Uint32Array;
+  /** The slot of the cut faces. It stays the same when the piece is cut again. */
+  capMaterial: number;
   /** Whether its hulls could not be kept out of the other pieces'. */
   overlaps: boolean;
+}
+
+/** A hull in the command's JSON. */
+export interface StoredHull {
+  vertices: readonly Point[];
+  triangles: readonly (readonly number[])[];
+  polygons: readonly (readonly number[])[];
+}
+
+/** A primitive in the command's JSON. `size` holds a box's half sides, or the radius twice and half the length. */
+export interface StoredPrimitive {
+  kind: Primitive["kind"];
+  center: Point;
+  axes: readonly Point[];
+  size: Point;
+}
+
+/** What is used of a decomposition or a piece in the command's JSON. */
+export interface StoredBody {
+  version?: number;
+  hulls: readonly StoredHull[];
+  primitives?: readonly (StoredPrimitive | null)[];
+  mass: { volume: number; center: Point; inertia: readonly Point[] };
 }

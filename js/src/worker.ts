@@ -1,4 +1,4 @@
-// What runs in a worker: one job.
+// What runs in a worker: one job after another.
 
 import type { PlainMesh } from "./inputs.js";
 import { Instance } from "./instance.js";

@@ -3,9 +3,9 @@
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 
-const pathOf = (name) => join(process.env.HULLSMITH_DATA, name);
+const pathOf = (name) => resolve(process.env.HULLSMITH_DATA, name);
 
 /** Reads an OBJ of triangles. */
 export function model(name) {

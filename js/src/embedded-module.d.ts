@@ -1,0 +1,2 @@
+/** The WebAssembly module in base64. `build.js` writes it. */
+export const MODULE: string;
