@@ -1,20 +1,23 @@
 // Builds the playground into `dist`, a folder of static files. With --serve, it then serves that.
 
-import { copyFileSync } from "node:fs";
+import { copyFileSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-import { context } from "esbuild";
+import { build, context } from "esbuild";
 
 import { buildWasm } from "../js/build.js";
 
 /** @type {(path: string) => string} */
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
+rmSync(here("dist"), { recursive: true, force: true });
 buildWasm(here("dist/hullsmith.wasm"), "files");
 copyFileSync(here("index.html"), here("dist/index.html"));
 copyFileSync(here("../data/mug.obj"), here("dist/mug.obj"));
+// The worker shares no file with the page, as it is started from a copy in memory.
+await build({ entryPoints: [here("src/worker.ts")], outdir: here("dist"), bundle: true, minify: true });
 const bundler = await context({
-  entryPoints: [here("src/main.ts"), here("src/worker.ts")],
+  entryPoints: [here("src/main.ts")],
   outdir: here("dist"),
   bundle: true,
   splitting: true,

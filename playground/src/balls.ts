@@ -1,4 +1,4 @@
-// Balls that fall on the hulls, in rapier. The world is the viewer's, in which the model's diagonal is one.
+// Balls that fall on the hulls, in rapier. The world is the viewer's, in which the model's diagonal is one, but with y up.
 
 import RAPIER from "@dimforge/rapier3d-compat";
 
@@ -6,6 +6,7 @@ import { rapierCollider } from "../../js/src/rapier.js";
 import type { Body } from "../../js/src/types.js";
 import type { Placed } from "../../src/preview/viewer/rays.js";
 import type { PackedScene, Shape } from "../../src/preview/viewer/scene.js";
+import { dot, frameWith, inFrame, plus } from "../../src/preview/viewer/vectors.js";
 
 await RAPIER.init();
 
@@ -32,13 +33,17 @@ export class Balls {
   readonly #world = new RAPIER.World({ x: 0, y: -2.5, z: 0 });
   /** Half the sides of the box around the hulls. */
   readonly #reach = [0, 0, 0];
+  readonly #axes: number[][];
   #balls: RAPIER.RigidBody[] = [];
   #frame = 0;
 
-  constructor(bodies: Body[], { origin, diagonal }: PackedScene, readonly show: (balls: Placed[]) => void) {
+  constructor(bodies: Body[], { origin, diagonal, up }: PackedScene, readonly show: (balls: Placed[]) => void) {
     Object.assign(this.#world, { timestep: STEP_MS / 1000, lengthUnit: 0.1 });
+    this.#axes = frameWith(up);
+    const upright = (_: number, at: number, all: Float64Array): number =>
+      dot(this.#axes[at % 3], plus(all.subarray(at - (at % 3)), origin, -1)) / diagonal;
     for (const { hulls, mass } of bodies) {
-      const local = hulls.map((hull) => ({ ...hull, positions: hull.positions.map((x, at) => (x - origin[at % 3]) / diagonal) }));
+      const local = hulls.map((hull) => ({ ...hull, positions: hull.positions.map(upright) }));
       local.forEach(({ positions }) => positions.forEach((x, at) => (this.#reach[at % 3] = Math.max(this.#reach[at % 3], x))));
       this.#world.createCollider(rapierCollider(RAPIER, { hulls: local, mass: { ...mass, center: [0, 0, 0] } }, 0));
     }
@@ -69,7 +74,7 @@ export class Balls {
     const fallen = this.#balls.filter((ball) => ball.translation().y < -2);
     this.#balls = this.#balls.filter((ball) => !fallen.includes(ball));
     fallen.forEach((ball) => this.#world.removeRigidBody(ball));
-    this.show(this.#balls.map((ball) => ball.translation()).map(({ x, y, z }) => ({ shape: BALL, shift: [x, y, z] })));
+    this.show(this.#balls.map((ball) => ball.translation()).map(({ x, y, z }) => ({ shape: BALL, shift: inFrame(this.#axes, [x, y, z]) })));
     if (this.#balls.some((ball) => !ball.isSleeping())) this.#frame = requestAnimationFrame(() => this.#advance(reached));
   }
 }

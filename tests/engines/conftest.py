@@ -77,7 +77,21 @@ def picture(page):
     page.evaluate("document.activeElement.blur()")
     box = page.locator("canvas").bounding_box()
     # The button that resets the view lies at the edge.
-    return page.screenshot(clip={**box, "y": box["y"] + 60, "height": box["height"] - 120})
+    clip = {**box, "y": box["y"] + 60, "height": box["height"] - 120}
+    return page.screenshot(clip=clip, style="#picked { visibility: hidden; }")
+
+
+def swipe(page, selector, right, down):
+    """Moves a finger from a point three quarters along a control, and gives how far the control has scrolled."""
+    page.locator(selector).scroll_into_view_if_needed()
+    box, session = page.locator(selector).bounding_box(), page.context.new_cdp_session(page)
+    x, y = box["x"] + 0.75 * box["width"], box["y"] + box["height"] / 2
+    for step in range(7):
+        points = [{"x": x + right * step / 5, "y": y + down * step / 5}] if step < 6 else []
+        kind = {0: "touchStart", 6: "touchEnd"}.get(step, "touchMove")
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    picture(page)
+    return page.locator(selector).bounding_box()["y"] - box["y"]
 
 
 def middle(page):
