@@ -22,6 +22,8 @@ pub use disk::Output;
 pub use file::extension;
 pub use materials::Materials;
 pub(crate) use palette::colour;
+#[cfg(feature = "bindings")]
+pub use read::HeldFiles;
 pub use read::Import;
 pub(crate) use read::Original;
 #[cfg(feature = "cli")]

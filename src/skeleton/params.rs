@@ -8,7 +8,7 @@ use crate::{Length, Params, Result, ShapeKind};
 #[non_exhaustive]
 pub struct RagdollParams {
     /// The settings for every limb. A relative length is a share of the whole character's diagonal. By default a
-    /// limb is one part: a capsule if that is within 1.5%, and otherwise a hull.
+    /// limb is one part: a capsule if that is within 1.5%, and otherwise a hull. It is `loose`, as no limb rests alone.
     pub fit: Params,
     /// Other settings, for the limbs whose bones match a pattern. The last match wins.
     pub bones: Vec<(String, Params)>,
@@ -28,7 +28,7 @@ impl Default for RagdollParams {
             fit: Params::default()
                 .tolerance(Self::TOLERANCE)
                 .shapes(&[ShapeKind::Capsule, ShapeKind::Hull])
-                .max_hulls(1),
+                .max_hulls(1).loose(true),
             bones: Vec::new(),
             joined: Vec::new(),
             least_share: 0.004,
@@ -72,6 +72,7 @@ impl RagdollParams {
             true => settings,
             false => settings.or_else("tolerance", &Self::TOLERANCE.to_string()).or_else("max_hulls", "1"),
         };
+        let settings = settings.or_else("loose", "true");
         // Some settings go only with hulls.
         settings.clone().or_else("shapes", "capsule,hull").decompose().or_else(|_| settings.decompose())
     }

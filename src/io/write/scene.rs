@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::format::{Format, Holds};
 use super::inertial::Inertial;
-use super::layout::{Layout, Mover};
+use super::layout::{Layout, Mover, Placement};
 use super::look::Looks;
 use super::{Content, Export, losses};
 use crate::error::require;
@@ -71,6 +71,21 @@ impl<'a> Scene<'a> {
 
     pub fn colliders(&self) -> impl Iterator<Item = &Collider<'a>> {
         self.bodies.iter().flat_map(|body| &body.colliders)
+    }
+
+    /// The name of each collider, and in a layout of each of its instances.
+    pub fn hull_names(&self, holds: &Holds) -> Vec<String> {
+        match &self.layout {
+            Some(layout) => layout.placements.iter().flat_map(|own| self.names_in(own, holds)).collect(),
+            None => self.colliders().map(|collider| collider.name.clone()).collect(),
+        }
+    }
+
+    pub fn names_in(&self, Placement { name, shape, .. }: &Placement, holds: &Holds) -> Vec<String> {
+        let named = |(at, own): (usize, &Collider)| {
+            Collider::name(&self.export, holds, name, &format!("{name}_"), at, ShapeKind::of(own.primitive))
+        };
+        self.bodies[*shape].colliders.iter().enumerate().map(named).collect()
     }
 
     pub fn meshes(&self) -> impl Iterator<Item = &Mesh> {
@@ -164,7 +179,7 @@ impl<'a> Collider<'a> {
         Self { name, hull: fine.map_or(Cow::Borrowed(hull), Cow::Owned), primitive }
     }
 
-    pub fn name(
+    fn name(
         export: &Export,
         holds: &Holds,
         owner: &str,

@@ -14,7 +14,7 @@ use crate::io::write::format::Holds;
 use crate::io::write::layout::{Layout, Mover, Placement};
 use crate::io::write::scene::{Collider, Scene};
 use crate::scene::Pose;
-use crate::{Content, ShapeKind};
+use crate::Content;
 
 const JOINT: &str = "OMI_physics_joint";
 /// Bones are often scaled unevenly by a few parts in ten thousand. A node below one ignores that much shear.
@@ -189,11 +189,7 @@ impl Graft<'_> {
             let node = self.body(&own.name, &trs, json!({ "type": "static" }));
             (parent, trs) = (Some(self.add(parent, node)), Rigid::identity().into());
         }
-        for (at, (template, collider)) in
-            templates.iter().zip(&self.scene.bodies[own.shape].colliders).enumerate()
-        {
-            let (prefix, kind) = (format!("{}_", own.name), ShapeKind::of(collider.primitive));
-            let name = Collider::name(&self.scene.export, &self.holds, &own.name, &prefix, at, kind);
+        for (template, name) in templates.iter().zip(self.scene.names_in(own, &self.holds)) {
             let mut node = placed(&name, &Trs::near(&(trs.matrix() * template.pose.to_homogeneous())));
             node[template.key] = template.value.clone();
             self.add(parent, node);

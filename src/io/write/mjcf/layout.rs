@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Geom, body_name, inertial};
+use super::{FORMAT, Geom, body_name, inertial};
 use crate::geometry::{Rigid, Turn, Vec3};
 use crate::io::names::Names;
 use crate::io::write::inertial::Inertial;
@@ -15,8 +15,8 @@ use crate::skeleton::joint::{Joint, hinge_angles};
 /// A hinge's rotor has this share of its limb's inertia, which keeps three hinges in one place well conditioned.
 const ARMATURE: f64 = 0.1;
 /// How quickly a hinge slows its limb, for each second, and the radians for each second squared that its friction takes.
-const DAMPING: f64 = 5.0;
-const FRICTION: f64 = 5.0;
+const DAMPING: f64 = 10.0;
+const FRICTION: f64 = 10.0;
 
 /// What stands in the `<worldbody>`. `geoms` has those of each shape.
 pub(super) fn world(scene: &Scene, layout: &Layout, geoms: &[Vec<Geom>]) -> io::Result<Vec<Tag>> {
@@ -29,8 +29,10 @@ pub(super) fn world(scene: &Scene, layout: &Layout, geoms: &[Vec<Geom>]) -> io::
         for own in placements {
             let (shape, pose) =
                 (in_model(model, &scene.bodies[own.shape].name), frame.inv_mul(&own.trs.pose));
+            let mut colliders = scene.names_in(own, &(FORMAT.holds)(&scene.export)).into_iter();
             for geom in &geoms[own.shape] {
-                let name = in_model(model, &own.name) + geom.name.strip_prefix(&shape).unwrap_or_default();
+                let visual = || own.name.clone() + geom.name.strip_prefix(&shape).unwrap_or_default();
+                let name = in_model(model, &colliders.next().unwrap_or_else(visual));
                 content.push(geom.placed(&names.unique(&name), &pose));
             }
         }

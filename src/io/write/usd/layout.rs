@@ -15,18 +15,25 @@ pub(super) fn write(
     layout: &Layout,
     model: &str,
     colours: &mut dyn Iterator<Item = [f32; 3]>,
+    hull_names: &mut Vec<String>,
 ) -> io::Result<()> {
     writeln!(out, "def Xform \"{model}\"\n{{\nclass Scope \"Shapes\"\n{{")?;
     let mut names = Names::default();
     let shapes: Vec<String> = scene.bodies.iter().map(|body| names.unique(&identifier(&body.name))).collect();
-    for (body, name) in scene.bodies.iter().zip(&shapes) {
+    let mut parts = vec![Vec::new(); shapes.len()];
+    for ((body, name), parts) in scene.bodies.iter().zip(&shapes).zip(&mut parts) {
         writeln!(out, "def Xform \"{name}\"\n{{")?;
-        write_parts(out, scene, body, colours)?;
+        write_parts(out, scene, body, colours, parts)?;
         writeln!(out, "}}")?;
     }
     writeln!(out, "}}")?;
     let mut names = Names::default();
     ["Shapes", "Looks"].into_iter().for_each(|name| _ = names.unique(name));
+    let named = layout.placements.iter().map(|own| (&own.name, names.unique(&identifier(&own.name))));
+    let instances: rustc_hash::FxHashMap<&String, String> = named.collect();
+    for own in &layout.placements {
+        hull_names.extend(parts[own.shape].iter().map(|part| format!("{}/{part}", instances[&own.name])));
+    }
     for (at, placements) in layout.by_mover().into_iter().enumerate() {
         let mover = at.checked_sub(1).map(|mover| &layout.movers[mover]);
         if let Some(mover) = mover {
@@ -39,7 +46,7 @@ pub(super) fn write(
             write_transform(out, &mover.pose.into())?;
         }
         for own in placements {
-            let (name, shape) = (names.unique(&identifier(&own.name)), &scene.bodies[own.shape]);
+            let (name, shape) = (&instances[&own.name], &scene.bodies[own.shape]);
             // A visual's material lies outside its class, where an instance's bindings may not point.
             let is_instance = shape.meshes.is_empty();
             let source = format!("prepend inherits = </{model}/Shapes/{}>", shapes[own.shape]);

@@ -51,13 +51,13 @@ fn write(scene: &Scene, out: &mut dyn Write, sidecars: &mut Sidecars) -> io::Res
     writeln!(out, "#usda 1.0\n(\n    defaultPrim = \"{model}\"")?;
     writeln!(out, "    kilogramsPerUnit = 1\n    metersPerUnit = 1\n    upAxis = \"Z\"\n)\n")?;
     if let Some(layout) = &scene.layout {
-        layout::write(out, scene, layout, &model, &mut colours)?;
+        layout::write(out, scene, layout, &model, &mut colours, &mut sidecars.hull_names)?;
     } else if let [body] = &scene.bodies[..] {
-        write_body(out, scene, &model, body, &mut colours)?;
+        write_body(out, scene, &model, body, &mut colours, &mut sidecars.hull_names)?;
     } else {
         writeln!(out, "def Xform \"{model}\"\n{{")?;
         for body in &scene.bodies {
-            write_body(out, scene, &identifier(&body.name), body, &mut colours)?;
+            write_body(out, scene, &identifier(&body.name), body, &mut colours, &mut sidecars.hull_names)?;
             writeln!(out, "}}")?;
         }
     }
@@ -72,6 +72,7 @@ fn write_body(
     name: &str,
     body: &Body,
     colours: &mut dyn Iterator<Item = [f32; 3]>,
+    hull_names: &mut Vec<String>,
 ) -> io::Result<()> {
     // A collider with no rigid body above it is static.
     if scene.export.static_body {
@@ -79,7 +80,7 @@ fn write_body(
     } else {
         open_rigid_body(out, name, &scene.inertial(body)?)?;
     }
-    write_parts(out, scene, body, colours)
+    write_parts(out, scene, body, colours, hull_names)
 }
 
 fn open_rigid_body(out: &mut dyn Write, name: &str, inertial: &Inertial) -> io::Result<()> {
@@ -96,10 +97,12 @@ fn write_parts(
     scene: &Scene,
     body: &Body,
     colours: &mut dyn Iterator<Item = [f32; 3]>,
+    hull_names: &mut Vec<String>,
 ) -> io::Result<()> {
     let (mut names, has_visuals) = (Names::default(), scene.meshes().next().is_some());
     for (Collider { name, hull, primitive }, [red, green, blue]) in body.colliders.iter().zip(colours) {
         let name = names.unique(&identifier(name));
+        hull_names.push(name.clone());
         if let Some(shape) = primitive {
             writeln!(out, "\n    def {} \"{name}\"{PRIMITIVE_COLLIDER}\n    {{", schema(shape.kind))?;
         } else {
