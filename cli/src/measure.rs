@@ -43,10 +43,11 @@ impl Arguments {
             let kinds = tally(primitives.iter().map(|part| ShapeKind::of(*part)));
             let (name, hulls) = (self.hulls.display(), counted_kinds(&kinds));
             format!(
-                "{name}: {hulls}, {} vertices, excess {excess}{}, missing {missing}, IoU {:.3}",
+                "{name}: {hulls}, {} vertices, excess {excess}{}, missing {missing}, IoU {:.3}, concavity {:.3}",
                 found.vertices,
                 reach_note(found.reach),
-                found.iou
+                found.iou,
+                found.concavity
             )
         });
         Ok(())

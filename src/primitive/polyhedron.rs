@@ -34,7 +34,6 @@ pub(crate) fn polyhedra(shapes: &[Primitive], limits: &HullLimits) -> Result<Vec
 
 impl Primitive {
     /// A polyhedron that strays by under 1% of the radius, with a vertex at each tip. It keeps no limits.
-    #[cfg(feature = "formats")]
     pub(crate) fn fine_hull(&self) -> Option<Hull> {
         self.normalised(|shape| Hull::around(&shape.outer_points(), EPSILON)).map(|hull| self.place(hull))
     }

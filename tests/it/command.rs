@@ -40,6 +40,7 @@ fn measure_confirms_what_decompose_wrote() {
         assert_eq!((&found["hulls"], &found["vertices"]), (&said["hulls"], &said["vertices"]));
         crate::oracle::assert_close(found["error"].as_f64().unwrap(), said["error"].as_f64().unwrap(), 0.05);
         assert!(found["missing"].as_f64().unwrap() < 1e-6);
+        assert!((0.03..0.5).contains(&found["concavity"].as_f64().unwrap()), "{found}");
     }
 }
 

@@ -161,6 +161,35 @@ fn progress_reaches_one_and_cancelling_stops_the_work() {
 }
 
 #[test]
+fn measure_finds_known_concavities() {
+    let concavity = |solid: &Shape, parts: &[Shape]| {
+        let hulls: Vec<_> =
+            parts.iter().map(|part| hullsmith::convex_hull(&part.positions).unwrap()).collect();
+        measure_parts(&solid.mesh(), &hulls, &[], &Params::default()).unwrap().concavity
+    };
+    let near =
+        |found: f64, expected: f64| assert!((found - expected).abs() < 0.002, "{found} is not {expected}");
+    let bars = [cuboid([0.0; 3], [2.0, 1.0, 1.0]), cuboid([0.0; 3], [1.0, 2.0, 1.0])];
+    near(concavity(&ell(), &bars), 0.0);
+    near(concavity(&ell(), &[ell()]), 0.5);
+
+    // The floor of a narrow slot lies deep under the hull, which is nowhere far from the solid.
+    let slotted = blocks(&[[[0.0; 3], [4.0; 3]]], &[[[1.98, 0.0, 3.0], [2.02, 4.0, 4.0]]]);
+    near(concavity(&slotted, &[cuboid([0.0; 3], [4.0; 3])]), 1.0 / 2.0);
+
+    // A thin layer all over is near to the solid, but has much volume.
+    let cube = || cuboid([0.0; 3], [2.0; 3]);
+    let radius = (3.0 * (2.04f64.powi(3) - 8.0) / (4.0 * std::f64::consts::PI)).cbrt();
+    near(concavity(&cube(), &[cuboid([-0.02; 3], [2.02; 3])]), 0.3 * radius);
+    near(concavity(&cube(), &[cube(), cuboid([0.5; 3], [1.5; 3])]), 0.0);
+    near(concavity(&cube(), &[cube(), cuboid([3.0, 0.0, 0.0], [4.0, 1.0, 1.0])]), 2.0);
+
+    // Triangles that are buried in the solid are no part's surface.
+    let crossing = cube().with(cuboid([1.0, 0.0, 0.0], [3.0, 2.0, 2.0]));
+    near(concavity(&crossing, &[cuboid([0.0; 3], [3.0, 2.0, 2.0])]), 0.0);
+}
+
+#[test]
 fn measure_finds_known_distances() {
     let hull = |shape: Shape| hullsmith::convex_hull(&shape.positions).unwrap();
     let whole = measure_parts(&ell().mesh(), &[hull(ell())], &[], &Params::default()).unwrap();

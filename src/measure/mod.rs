@@ -1,5 +1,7 @@
 //! How well any set of hulls stands for a mesh.
 
+mod concavity;
+
 use rayon::prelude::*;
 
 use crate::error::require;
@@ -33,6 +35,9 @@ pub struct Measurement {
     pub missing: f64,
     /// The volume in both over the volume in either, at sampled points.
     pub iou: f64,
+    /// The concavity that CoACD's paper defines, for the worst part, at sampled points. It has no unit, as
+    /// the longest side of the mesh's bounding box counts as 2. A part is the solid within one hull.
+    pub concavity: f64,
     /// The diagonal of the mesh's bounding box.
     pub diagonal: f64,
     /// If given, `excess` counts only what stands in the way of a ball of this radius.
@@ -149,6 +154,12 @@ pub fn measure_parts(
     let of_hulls = solid.excess_bound(&local, PRECISION, f64::INFINITY, 0.0, scope);
     let excess =
         of_hulls.max(excess_bound(&solid, &shapes, PRECISION, f64::INFINITY, 0.0, scope)) * frame.scale;
+    let fine = |(hull, primitive): (&Hull, Option<Primitive>)| {
+        let fine = primitive.and_then(|shape| shape.fine_hull());
+        fine.unwrap_or_else(|| hull.clone()).mapped(|point| frame.local(point))
+    };
+    let fine: Vec<Hull> = Shapes { hulls, primitives }.iter().map(fine).collect();
+    let concavity = concavity::worst(&solid, &fine) * frame.scale * 2.0 / mesh.bounds().size().max();
     let vertices = true_hulls.map(|hull| hull.vertices().len());
     Ok(Measurement {
         hulls: hulls.len(),
@@ -158,6 +169,7 @@ pub fn measure_parts(
         excess,
         missing,
         iou: both as f64 / either.max(1) as f64,
+        concavity,
         diagonal: frame.scale,
         reach: radius.map(|radius| radius.resolve(frame.scale)),
     })
