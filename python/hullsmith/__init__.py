@@ -5,7 +5,7 @@
         ...
     parts.save("mug.xml", density=2400)
 
-A mesh is a path, a (vertices, faces) pair, or anything with `.vertices` and `.faces`. Bad input
+A mesh is a path, a (vertices, faces) pair, a `Mesh`, or anything with `.vertices` and `.faces`. Bad input
 raises ValueError or TypeError. Other threads run while hullsmith works, and Ctrl-C stops it.
 """
 
@@ -17,12 +17,14 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from . import _inputs, _native
+from . import _arrays, _inputs, _native
 from ._inputs import ExportSettings, HasMesh, Length, MeshLike, Method, PathLike
+from ._mesh import Mesh
 from ._reports import RobotReport
-from ._results import Decomposition, Measurement, Piece, Pieces, Primitive
+from ._results import Decomposition, Hull, Measurement, Piece, Pieces, Primitive
 from ._settings import FractureSettings, Settings, SliceSettings
 
 if TYPE_CHECKING:
@@ -35,6 +37,7 @@ __all__ = [
     "FileError",
     "FractureSettings",
     "Measurement",
+    "Mesh",
     "Piece",
     "Pieces",
     "Primitive",
@@ -42,6 +45,7 @@ __all__ = [
     "Settings",
     "SliceSettings",
     "decompose",
+    "extrude",
     "fracture",
     "measure",
     "robot",
@@ -49,7 +53,7 @@ __all__ = [
 ]
 
 # Pickles name a class by its module, and only this one's name is sure to last.
-for _result in (Decomposition, Measurement, Piece, Pieces, Primitive):
+for _result in (Decomposition, Measurement, Mesh, Piece, Pieces, Primitive):
     _result.__module__ = __name__
 
 
@@ -90,7 +94,7 @@ def slice(mesh: MeshLike, planes: ArrayLike, **settings: Unpack[SliceSettings]) 
     The pieces are closed, and each gets hulls by the settings of `decompose`. `SliceSettings` lists the rest.
     """
     options = _checked(mesh, settings, SliceSettings.__optional_keys__)
-    pieces = _inputs.native(mesh, options).slice(_inputs.table(planes, "planes", 4).tolist(), options)
+    pieces = _inputs.native(mesh, options).slice(_arrays.table(planes, "planes", 4).tolist(), options)
     return Pieces(pieces, *_origin(mesh, options), settings.get("cap_material"))
 
 
@@ -149,6 +153,17 @@ def _optional(path: PathLike | None) -> Path | None:
     return None if path is None else Path(path)
 
 
+def _clouds(hulls: Iterable[object]) -> list[NDArray[np.float64]]:
+    return [_arrays.points(_inputs.arrays(hull)[0], f"hull {index}") for index, hull in enumerate(hulls)]
+
+
+def extrude(
+    hulls: Iterable[tuple[ArrayLike, ArrayLike] | HasMesh], depth: float, *, max_vertices: int = 64
+) -> list[Hull]:
+    """Pushes hulls into each other by `depth` where they touch face to face, as `disjoint` ones do."""
+    return _native.extrude(_clouds(hulls), depth, max(max_vertices, 0))
+
+
 def measure(
     mesh: MeshLike,
     hulls: PathLike | Iterable[tuple[ArrayLike, ArrayLike] | HasMesh],
@@ -168,7 +183,7 @@ def measure(
     if not path and not isinstance(hulls, Iterable):
         raise TypeError(f"hulls must be a path or a list of meshes, not {type(hulls).__name__}")
     each = hulls if not path and not parts and isinstance(hulls, Iterable) else []
-    clouds = [_inputs.points(_inputs.arrays(hull)[0], f"hull {index}") for index, hull in enumerate(each)]
+    clouds = _clouds(each)
     options: dict[str, object] = {"method": method, "keep_cavities": keep_cavities, "threads": threads}
     options |= {"outside_files": outside_files, "reach": reach}
     return Measurement(**_inputs.native(mesh, options).measure(parts, path, clouds, options))

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeAlias, TypedDict
 
-import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._arrays import points, polygons
+from ._mesh import Mesh
 
 
 class HasMesh(Protocol):
@@ -23,7 +24,7 @@ class HasMesh(Protocol):
 
 
 PathLike: TypeAlias = str | os.PathLike[str]
-MeshLike: TypeAlias = PathLike | tuple[ArrayLike, ArrayLike] | HasMesh
+MeshLike: TypeAlias = PathLike | tuple[ArrayLike, ArrayLike | Sequence[Sequence[int]]] | HasMesh
 Length: TypeAlias = float | str
 """A number in the mesh's units, or a text such as "2%" of its diagonal or "0.1mm"."""
 Point: TypeAlias = Sequence[float] | NDArray[Any]
@@ -39,6 +40,8 @@ class CommonSettings(TypedDict, total=False):
     """Lets a model name buffers and images outside its own folder."""
     threads: int | None
     """By default one for each core."""
+    progress: Callable[[float], object] | None
+    """Is called about twenty times a second with the share that is done. An exception from it cancels the job."""
 
 
 class ExportSettings(TypedDict, total=False):
@@ -76,31 +79,6 @@ def path_of(value: object) -> Path | None:
     return Path(os.fsdecode(value)) if isinstance(value, str | bytes | os.PathLike) else None
 
 
-def table(values: Any, name: str, width: int) -> NDArray[Any]:
-    try:
-        array = np.asarray(values)
-    except (ValueError, RuntimeError) as error:
-        raise ValueError(f"{name}: {error}") from None
-    if array.dtype.kind not in "fiu":
-        raise TypeError(f"{name} must be real numbers, not {array.dtype}")
-    if array.ndim != 2 or array.shape[1] != width:
-        raise ValueError(f"{name} must have the shape (n, {width}), not {array.shape}")
-    return array
-
-
-def points(values: Any, name: str) -> NDArray[np.float64]:
-    return np.require(table(values, name, 3), np.float64, ["C", "A"])
-
-
-def indices(values: Any) -> NDArray[np.uint32]:
-    faces = table(values, "faces", 3)
-    with np.errstate(invalid="ignore"):
-        narrowed = np.array(faces, np.uint32, order="C")
-    if len(wrong := np.argwhere(narrowed != faces)):
-        raise ValueError(f"face {wrong[0, 0]} has {faces[tuple(wrong[0])]}, which is not the index of a vertex")
-    return narrowed
-
-
 def arrays(mesh: Any) -> tuple[Any, Any]:
     if hasattr(mesh, "vertices") and hasattr(mesh, "faces"):
         return mesh.vertices, mesh.faces
@@ -113,4 +91,7 @@ def native(mesh: MeshLike, settings: dict[str, object]) -> _native.Mesh:
     if path := path_of(mesh):
         return _native.Mesh.load(path, settings)
     vertices, faces = arrays(mesh)
-    return _native.Mesh(points(vertices, "vertices"), indices(faces))
+    vertices, (corners, sizes) = points(vertices, "vertices"), polygons(faces)
+    triangles = corners if (sizes == 3).all() else corners[_native.triangulate(vertices, corners, sizes)]
+    bare = _native.Mesh(vertices, triangles.reshape(-1, 3))
+    return bare.with_attributes(mesh._attributes) if isinstance(mesh, Mesh) else bare

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -116,6 +117,10 @@ class Piece:
     inertia: NDArray[np.float64]
     overlaps: bool = False
     """Whether its hulls could not be kept out of another piece's."""
+    uv_sets: tuple[NDArray[np.float32], ...] = ()
+    """Every set of texture coordinates. The first is `uv`."""
+    colors: NDArray[np.float32] | None = None
+    """For each vertex, red, green and blue in linear light, and opacity."""
 
     def __repr__(self) -> str:
         return f"<Piece: {len(self.faces)} faces, {len(self.hulls)} hulls, volume {self.volume:.4g}>"
@@ -183,3 +188,5 @@ class Measurement:
     diagonal: float
     reach: float | None = None
     """If given, `excess` counts only what stands in the way of a ball of this radius."""
+    concavity: float = math.nan
+    """That of the worst part, as CoACD's paper defines it, with the mesh's longest side counted as 2."""

@@ -1,5 +1,6 @@
 //! The native half of the Python package. It only converts: `hullsmith/` holds what users call.
 
+mod arrays;
 mod results;
 mod robot;
 mod settings;
@@ -16,7 +17,7 @@ use pyo3::types::PyDict;
 
 use results::{Decomposition, Pieces};
 use settings::Settings;
-use work::{raised, run, warn};
+use work::{raised, run, run_with, warn};
 
 #[pyclass(frozen, module = "hullsmith._native")]
 struct Mesh(Arc<hullsmith::Mesh>);
@@ -29,6 +30,10 @@ impl Mesh {
         Ok(Self(mesh.map_err(raised)?.into()))
     }
 
+    fn with_attributes(&self, attributes: arrays::Attributes) -> PyResult<Self> {
+        Ok(Self(attributes.put_on((*self.0).clone())?.into()))
+    }
+
     #[staticmethod]
     fn load(py: Python, path: PathBuf, settings: Settings) -> PyResult<Self> {
         let import = settings.import()?;
@@ -38,14 +43,14 @@ impl Mesh {
     fn decompose(&self, py: Python, settings: Settings) -> PyResult<Decomposition> {
         let (mesh, params) = (self.0.clone(), settings.params()?);
         let parts =
-            run(py, settings.threads()?, move |control| hullsmith::decompose_with(&mesh, &params, control))?;
+            run_with(py, &settings, move |control| hullsmith::decompose_with(&mesh, &params, control))?;
         warn(py, &parts.warnings())?;
         Ok(Decomposition { mesh: self.0.clone(), parts: parts.into() })
     }
 
     fn slice(&self, py: Python, planes: Vec<[f64; 4]>, settings: Settings) -> PyResult<Pieces> {
         let (mesh, params) = (self.0.clone(), settings.slice()?);
-        let pieces = run(py, settings.threads()?, move |control| {
+        let pieces = run_with(py, &settings, move |control| {
             let planes = planes.into_iter().map(|[x, y, z, offset]| Plane::new([x, y, z], offset));
             hullsmith::slice_with(&mesh, &planes.collect::<Result<Vec<_>, _>>()?, &params, control)
         });
@@ -55,8 +60,7 @@ impl Mesh {
     fn fracture(&self, py: Python, settings: Settings) -> PyResult<Pieces> {
         let (mesh, params) = (self.0.clone(), settings.fracture()?);
         Ok(Pieces(
-            run(py, settings.threads()?, move |control| hullsmith::fracture_with(&mesh, &params, control))?
-                .into(),
+            run_with(py, &settings, move |control| hullsmith::fracture_with(&mesh, &params, control))?.into(),
         ))
     }
 
@@ -102,6 +106,8 @@ fn command(py: Python, arguments: Vec<OsString>) -> u8 {
 
 #[pymodule]
 mod _native {
+    #[pymodule_export]
+    use super::arrays::{extrude, triangulate};
     #[pymodule_export]
     use super::{Decomposition, Mesh, Pieces, command, robot::robot, unit_of};
 }

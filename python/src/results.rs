@@ -9,12 +9,12 @@ use hullsmith::{
 use numpy::{Element, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyTuple};
 
 use crate::settings::Settings;
 use crate::work::{run, warn};
 
-fn rows<'py, T: Element, const N: usize>(
+pub fn rows<'py, T: Element, const N: usize>(
     py: Python<'py>,
     rows: &[[T; N]],
 ) -> PyResult<Bound<'py, PyArray2<T>>> {
@@ -26,10 +26,23 @@ fn faces<'py>(py: Python<'py>, triangles: &[[u32; 3]]) -> PyResult<Bound<'py, Py
     rows(py, &triangles.iter().map(|triangle| triangle.map(i64::from)).collect::<Vec<_>>())
 }
 
+/// A hull's vertices and faces.
+pub type Pair<'py> = (Bound<'py, PyArray2<f64>>, Bound<'py, PyArray2<i64>>);
+
+pub fn pairs<'py>(py: Python<'py>, hulls: &[Hull]) -> PyResult<Vec<Pair<'py>>> {
+    hulls.iter().map(|hull| Ok((rows(py, hull.vertices())?, faces(py, hull.triangles())?))).collect()
+}
+
+/// Red, green, blue and opacity for each vertex.
+fn colors(mesh: &Mesh) -> Option<Vec<[f32; 4]>> {
+    let opaque =
+        || Some(mesh.attribute(&Attribute::Color)?.iter().map(|&[r, g, b]| [r, g, b, 1.0]).collect());
+    mesh.attribute(&Attribute::Color).map(<[_]>::to_vec).or_else(opaque)
+}
+
 fn body<'py>(py: Python<'py>, hulls: &[Hull], mass: MassProperties) -> PyResult<Bound<'py, PyDict>> {
-    let (fields, pair) =
-        (PyDict::new(py), |hull: &Hull| Ok((rows(py, hull.vertices())?, faces(py, hull.triangles())?)));
-    fields.set_item("hulls", hulls.iter().map(pair).collect::<PyResult<Vec<_>>>()?)?;
+    let fields = PyDict::new(py);
+    fields.set_item("hulls", pairs(py, hulls)?)?;
     fields.set_item("volume", mass.volume)?;
     fields.set_item("center", PyArray1::from_slice(py, &mass.center))?;
     fields.set_item("inertia", rows(py, &mass.inertia)?)?;
@@ -59,6 +72,7 @@ pub fn measurement<'py>(py: Python<'py>, found: &Measurement) -> PyResult<Bound<
         fields.set_item(name, value)?;
     }
     fields.set_item("reach", found.reach)?;
+    fields.set_item("concavity", found.concavity)?;
     Ok(fields)
 }
 
@@ -146,6 +160,10 @@ impl Pieces {
                 "uv",
                 mesh.attribute::<2>(&Attribute::Uv(0)).map(|all| rows(py, all)).transpose()?,
             )?;
+            let sets = (0..).map_while(|set| mesh.attribute::<2>(&Attribute::Uv(set)));
+            let sets = sets.map(|set| rows(py, set)).collect::<PyResult<Vec<_>>>()?;
+            fields.set_item("uv_sets", PyTuple::new(py, sets)?)?;
+            fields.set_item("colors", colors(mesh).map(|all| rows(py, &all)).transpose()?)?;
             fields.set_item(
                 "materials",
                 PyArray1::from_iter(py, mesh.materials().iter().map(|&slot| i64::from(slot))),

@@ -9,7 +9,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::settings::Settings;
-use crate::work::{raised, run, warn};
+use crate::work::{raised, run_with, warn};
 
 /// Fits and writes the robot, and returns its report as JSON.
 #[pyfunction]
@@ -46,7 +46,7 @@ pub fn robot(
     settings.set("samples", &mut params.samples)?;
     settings.set("free_joint", &mut params.free_joint)?;
 
-    let report = run(py, settings.threads()?, move |control| {
+    let report = run_with(py, &settings, move |control| {
         let robot = Robot::fit_with(input, &params, control)?;
         let mut report = robot.report().clone();
         let outputs = output.iter().map(|path| robot.output(path));

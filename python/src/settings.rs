@@ -76,6 +76,13 @@ impl<'py> Settings<'py> {
         }
     }
 
+    pub fn progress(&self) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.converted("progress", |value| match value.is_callable() {
+            true => Ok(value),
+            false => Err(PyTypeError::new_err("must be a function")),
+        })
+    }
+
     /// The keywords that are settings of `job`.
     pub fn of(&self, job: Job) -> PyResult<settings::Settings> {
         let mut all = settings::Settings::default();

@@ -12,6 +12,8 @@ ROOT = Path(__file__).parents[2]
 BLOCKS = [
     pytest.param(code, id=page.stem)
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    # The tests of the extension run Blender's.
+    if page.stem != "blender"
     for code in re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 ]
 

@@ -4,6 +4,8 @@ mod cell;
 mod clip;
 mod cloud;
 mod collapse;
+#[cfg(feature = "cli")]
+pub(crate) mod extrude;
 mod fold;
 mod inner;
 mod limits;

@@ -22,7 +22,7 @@ pub use materials::Materials;
 pub(crate) use palette::colour;
 pub use read::Import;
 #[cfg(feature = "cli")]
-pub use read::is_mesh;
+pub use read::{faces::triangulate_faces, is_mesh};
 pub use write::{Content, Export};
 #[cfg(feature = "robots")]
 pub(crate) use {

@@ -13,7 +13,7 @@ use crate::mesh::{Channel, check_count};
 use crate::{Attribute, Hull, Mesh};
 
 /// Ear clipping can take quadratic time, so a polygon's size is limited.
-const MAX_CORNERS: usize = 100_000;
+pub(super) const MAX_CORNERS: usize = 100_000;
 
 /// The most indices, or vertices where they are more, in a scene with its instances: 20 million triangles.
 const MOST_CORNERS: u64 = 60_000_000;

@@ -2,6 +2,8 @@
 
 mod builder;
 mod collada;
+#[cfg(feature = "cli")]
+pub(super) mod faces;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod gltf;
