@@ -10,6 +10,7 @@ Each peer runs at its defaults. hullsmith is then asked for the error that the p
 
 import argparse
 import json
+import os
 import subprocess
 import tempfile
 import time
@@ -96,6 +97,8 @@ def main() -> None:
     parser.add_argument("--peer", choices=PEERS, action="append", help="by default, both")
     parser.add_argument("--hullsmith", type=Path, default=Path(__file__).parents[1] / "target/release/hullsmith")
     arguments = parser.parse_args()
+    # The peers must be the real ones, even where hullsmith-dropin is installed.
+    os.environ["HULLSMITH_DROPIN"] = "0"
     paths = sorted(path for path in arguments.folder.iterdir() if path.suffix.lower() in EXTENSIONS)
     for name in arguments.peer or PEERS:
         print(f"{'hullsmith/' + name:24} {'hulls':^9} {'error %':^11} {'IoU':^11} {'seconds':^15}")
