@@ -53,6 +53,20 @@ def test_wrong_calls_fail_and_the_hulls_are_the_commands(prefix, hullsmith, tmp_
     assert [list(map(float.fromhex, line.split())) for line in printed.splitlines()] == expected
 
 
+def test_mingw_gets_the_files_that_rust_makes_for_it(tmp_path):
+    # To CMake, GCC on Windows is MinGW. Nothing is linked here, so any GCC will do.
+    windows = {"SYSTEM_NAME": "Windows", "C_COMPILER": "gcc", "RC_COMPILER": "true"}
+    windows |= {"TRY_COMPILE_TARGET_TYPE": "STATIC_LIBRARY", "INSTALL_LIBDIR": "lib"}
+    run("cmake", "-S", ROOT / "c", "-B", tmp_path, *(f"-DCMAKE_{name}={value}" for name, value in windows.items()))
+    target = "x86_64-pc-windows-gnu"
+    crate = ["--crate-name=hullsmith", "--crate-type=cdylib,staticlib", f"--target={target}"]
+    shared, static = run("rustc", *crate, "--print=file-names", "-", input="").split()
+    # rustc does not list the import library, which it names after the DLL.
+    made = {shared, static, f"lib{shared}.a"}
+    assert set(re.findall(rf'/{target}/release/([^"]+)"', (tmp_path / "cmake_install.cmake").read_text())) == made
+    assert set(re.findall(r'/(?:bin|lib)/([^"]+)"', (tmp_path / "hullsmith-config.cmake").read_text())) == made
+
+
 def test_the_example_in_the_manual_runs(prefix, tmp_path):
     (code,) = re.findall(r"```c\n(.*?)```", (ROOT / "docs/c.md").read_text(encoding="utf-8"), re.DOTALL)
     (tmp_path / "manual.c").write_text(f"""
