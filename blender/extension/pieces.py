@@ -73,7 +73,8 @@ def task(context: Any, source: Any) -> Task:
 
     def apply(source: Any, pieces: hullsmith.Pieces) -> str:
         collection = bpy.data.collections.new(f"{source.name}_pieces")
-        colliders.collections_of(source)[0].children.link(collection)
+        for parent in colliders.collections_of(source):
+            parent.children.link(collection)
         materials, slots = _materials(layout)
         for index, piece in enumerate(pieces):
             name = f"{source.name}_piece_{index}"
@@ -82,6 +83,9 @@ def task(context: Any, source: Any) -> Task:
             _place(made, source, piece.center / scale)
             hulls = [((vertices - piece.center) / scale, faces) for vertices, faces in piece.hulls]
             work.warnings += colliders.attach(made, hulls, engine)
+        for made in collection.objects:
+            if not colliders.is_collider(made) and made.visible_get():
+                made.select_set(True)
         for hidden in (source, *filter(colliders.is_collider, source.children)):
             hidden.hide_render = True
             if hidden.visible_get():
@@ -124,8 +128,7 @@ def _mesh(name: str, piece: hullsmith.Piece, layout: Layout, materials: list[Any
         mesh.materials.append(material)
     by_name = np.array([slots[own] for own in piece.material_names], np.int32)
     mesh.polygons.foreach_set("material_index", by_name[piece.materials[kept]])
-    # Hullsmith gives the new faces coordinates even if the source has none.
-    for uv_map, uv in zip(layout.uv_maps or ["UVMap"], piece.uv_sets, strict=False):
+    for uv_map, uv in zip(layout.uv_maps or ["UVMap"], piece.uv_sets, strict=True):
         layer = mesh.uv_layers.new(name=uv_map)
         layer.uv.foreach_set("vector", reading.flipped(uv[corners]).ravel())
         if uv_map == layout.rendered_uv_map:

@@ -40,7 +40,9 @@ def attributes(mesh: Any, scale: NDArray[np.float64], slots: int) -> dict[str, A
     return {
         "per_corner": True,
         "normals": unit(array(mesh.corner_normals, "vector", 3)[corners] / scale),
-        "uv": [flipped(array(layer.uv, "vector", 2)[corners]) for layer in mesh.uv_layers] or None,
+        # The new faces get coordinates only if the mesh has some, and the inside's texture needs them.
+        "uv": [flipped(array(layer.uv, "vector", 2)[corners]) for layer in mesh.uv_layers]
+        or np.zeros((len(corners), 2)),
         "colors": colors,
         "materials": array(mesh.loop_triangles, "material_index", 1, np.int32).clip(0, slots - 1),
         "material_names": [str(slot) for slot in range(slots)],

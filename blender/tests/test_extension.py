@@ -158,6 +158,14 @@ def test_pieces_keep_materials_uv_maps_colours_and_normals(bpy):
                 color = own.color_attributes.active_color.data[corner].color[:3]
                 assert color == pytest.approx(np.array([x, y, z]) / 2 + 0.5, abs=1e-4)
     assert seen == {0, 1, 2} and source.hide_get() and source.hide_render
+    assert set(bpy.context.selected_objects) == set(bpy.data.collections["Cylinder_pieces"].objects)
+
+
+def test_the_new_faces_of_a_bare_mesh_get_a_material_and_a_uv_map(bpy):
+    bpy.ops.mesh.primitive_cube_add(calc_uvs=False)
+    for piece in fracture(bpy, bpy.context.object):
+        assert piece.data.materials[:] == [None, bpy.data.materials["Inside"]]
+        assert any(corner.vector.x for corner in piece.data.uv_layers["UVMap"].uv)
 
 
 @pytest.mark.parametrize(
@@ -172,6 +180,7 @@ def test_each_setting_changes_the_pieces_and_they_stay_closed(bpy, changes):
         for name, value in own.items():
             setattr(bpy.context.scene.hullsmith, name, value)
         source.name = f"gear{len(volumes)}"
+        bpy.ops.object.select_all(action="DESELECT")
         source.hide_set(False)
         source.select_set(True)
         volumes.append([volume(piece) for piece in fracture(bpy, source)])

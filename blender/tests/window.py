@@ -1,6 +1,6 @@
 """Runs in a real Blender window: presses Make Colliders, cancels, presses it again, undoes, redoes and fractures.
 
-`test_window.py` passes the archive, a model and a folder, which gets screenshots and what was seen.
+`test_window.py` passes the archive, a model and a folder, which gets a file of what was seen.
 """
 
 import json
@@ -28,10 +28,9 @@ def until(condition):
         yield
 
 
-def screenshot(name):
+def draw():
     with view():
         bpy.ops.wm.redraw_timer(type="DRAW_WIN_SWAP", iterations=2)
-        bpy.ops.screen.screenshot_area(filepath=f"{FOLDER}/{name}.png")
 
 
 def press(key, **modifiers):
@@ -49,13 +48,13 @@ def steps():
         bpy.ops.extensions.package_install_files(filepath=ARCHIVE, repo="user_default", enable_on_install=True)
         bpy.data.batch_remove([bpy.data.objects[name] for name in ("Camera", "Light")])
         block = bpy.data.objects["Cube"]
-        block.location, block.scale = (0.11, 0.1, 0.04), (0.04, 0.04, 0.04)
+        block.location, block.scale = (-0.03, -0.13, 0.04), (0.03, 0.03, 0.03)
         bpy.ops.wm.obj_import(filepath=MODEL)
         bpy.ops.view3d.view_all()
         bpy.context.space_data.show_region_ui = True
     running = sys.modules["bl_ext.user_default.hullsmith.operators"].running
     yield
-    screenshot("start")
+    draw()
     with view("UI"):
         bpy.context.region.active_panel_category = "Hullsmith"
         bpy.context.region.tag_redraw()
@@ -63,7 +62,7 @@ def steps():
     bpy.context.scene.hullsmith.tolerance = 0.1
     start(bpy.ops.hullsmith.make_colliders)
     yield from until(lambda: running().progress > 0.05)
-    screenshot("working")
+    draw()
     press("ESC")
     yield from until(lambda: not running())
     seen["cancelled"] = bpy.data.objects.keys()
@@ -82,16 +81,10 @@ def steps():
 
     for each in bpy.data.objects:
         each.select_set(each.name == "Cube")
-    bpy.context.scene.hullsmith.inside = bpy.data.materials.new("Clay")
-    bpy.data.materials["Clay"].diffuse_color = (0.9, 0.35, 0.1, 1)
     start(bpy.ops.hullsmith.fracture)
     yield from until(lambda: not running())
-    pieces = bpy.data.collections["Cube_pieces"].objects
-    seen["pieces"] = len(pieces)
-    for piece in pieces:
-        piece.location += 0.4 * (piece.location - bpy.data.objects["Cube"].location)
-    yield
-    screenshot("done")
+    seen["pieces"] = len(bpy.data.collections["Cube_pieces"].objects)
+    draw()
 
 
 STEPS = steps()
