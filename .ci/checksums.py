@@ -15,7 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 JOBS = [
     "decompose data/mug.obj -o out/mug.json",
-    "decompose data/knot.off --max-hulls 8 --max-vertices 16 -o out/knot.obj",
+    "decompose data/knot.off --max-hulls 8 --max-vertices 16 --effort fast -o out/knot.obj",
     "decompose data/creature.obj --disjoint --physics -o out/creature.glb",
     "decompose data/gear.obj --shapes hull,box,cylinder -o out/gear.xml",
     "decompose data/table.off --tolerance 0 -o out/table.usda",
