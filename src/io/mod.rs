@@ -27,7 +27,7 @@ pub use read::HeldFiles;
 pub use read::Import;
 pub(crate) use read::Original;
 #[cfg(feature = "cli")]
-pub use read::is_mesh;
+pub use read::{faces::triangulate_faces, is_mesh};
 pub use write::{Content, Export};
 #[cfg(feature = "robots")]
 pub(crate) use {
