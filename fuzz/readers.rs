@@ -7,9 +7,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let Ok(mesh) = hullsmith::Mesh::from_bytes(name, bytes) else { continue };
         assert!(mesh.info().diagonal > 0.0);
 
-        // Materials are read only from files. An OBJ may name itself as its library.
+        // Materials and scenes are read only from files. An OBJ may name itself as its library.
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join(name), bytes).unwrap();
         _ = hullsmith::Import::default().load_materials(folder.path().join(name));
+        _ = hullsmith::scene::Scene::load(folder.path().join(name));
     }
 });

@@ -10,7 +10,9 @@ use super::glb::Glb;
 use super::shapes::{Point, implicit};
 
 /// A bone's name, its parent's, its two ends and the radius of the flesh around it. Those that end in `_l` have a twin.
-const BONES: [(&str, &str, [f64; 3], [f64; 3], f64); 11] = [
+type Row = (&'static str, &'static str, [f64; 3], [f64; 3], f64);
+
+const BONES: [Row; 11] = [
     ("hips", "", [0.0, 0.9, 0.0], [0.0, 0.94, 0.0], 0.125),
     ("spine", "hips", [0.0, 1.03, 0.0], [0.0, 1.17, 0.0], 0.125),
     ("chest", "spine", [0.0, 1.26, 0.0], [0.0, 1.34, 0.0], 0.135),

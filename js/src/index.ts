@@ -7,6 +7,8 @@ import { type Job, run } from "./jobs.js";
 import { loadedModule, loadModule } from "./load.js";
 import type { Decomposition, FractureOptions, MeshLike, Options, Piece, Plane, SliceOptions, Watch } from "./types.js";
 
+export { insertLevel } from "./level.js";
+export { insertRagdoll } from "./ragdoll.js";
 export { rapierCollider } from "./rapier.js";
 export { replaceBody } from "./replace.js";
 export { threeGeometry, threeMaterials } from "./three.js";

@@ -1,5 +1,6 @@
 // Colliders for rapier.js 0.21. The caller passes the engine in, so any of its builds will do.
 
+import { rotation, vector } from "./poses.js";
 import { bodyOf, isPiece } from "./stored.js";
 import type { Body, Point, Primitive, Quaternion, StoredBody } from "./types.js";
 
@@ -30,9 +31,6 @@ export interface Rapier<Shape, Description extends RapierDescription<Shape>> {
  * pieces with no gap at all get normals that point anywhere, and are thrown apart.
  */
 const SHRINKAGE = 5e-4;
-
-const vector = ([x, y, z]: readonly number[]): Vector => ({ x, y, z });
-const rotation = ([x, y, z, w]: Quaternion): Rotation => ({ x, y, z, w });
 
 /** rapier's round shapes run along y, so they get a quarter turn about x first. */
 function upright({ kind, quaternion }: Primitive): Quaternion {

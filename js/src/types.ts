@@ -140,3 +140,30 @@ export interface StoredBody {
   primitives?: readonly (StoredPrimitive | null)[];
   mass: { volume: number; center: Point; inertia: readonly Point[] };
 }
+
+/** A rotation, followed by a translation. */
+export interface Pose {
+  position: Point;
+  rotation: Quaternion;
+}
+
+/** What is used of the JSON that `hullsmith scene` writes. */
+export interface StoredLevel {
+  version: number;
+  units: string;
+  shapes: readonly StoredBody[];
+  instances: readonly { name: string; shape: number; scale: Point; pose: Pose; body: number | null }[];
+  bodies: readonly { name: string; is_dynamic: boolean; pose: Pose; density: number | null }[];
+}
+
+/** What is used of the JSON that `hullsmith skeleton` writes. */
+export interface StoredRagdoll {
+  version: number;
+  limbs: readonly {
+    name: string;
+    pose: Pose;
+    parts: StoredBody;
+    joint: { parent: number; in_parent: Pose; in_limb: Pose; limits: readonly (readonly number[])[] } | null;
+  }[];
+  excluded: readonly (readonly number[])[];
+}

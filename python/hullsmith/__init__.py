@@ -23,8 +23,9 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arrays, _inputs, _native
 from ._inputs import ExportSettings, HasMesh, Length, MeshLike, Method, PathLike
 from ._mesh import Mesh
-from ._reports import RobotReport
+from ._reports import LevelReport, RagdollReport, RobotReport
 from ._results import Decomposition, Hull, Measurement, Piece, Pieces, Primitive
+from ._scenes import Rule, scene, skeleton
 from ._settings import FractureSettings, Settings, SliceSettings
 
 if TYPE_CHECKING:
@@ -36,12 +37,15 @@ __all__ = [
     "ExportSettings",
     "FileError",
     "FractureSettings",
+    "LevelReport",
     "Measurement",
     "Mesh",
     "Piece",
     "Pieces",
     "Primitive",
+    "RagdollReport",
     "RobotReport",
+    "Rule",
     "Settings",
     "SliceSettings",
     "decompose",
@@ -49,6 +53,8 @@ __all__ = [
     "fracture",
     "measure",
     "robot",
+    "scene",
+    "skeleton",
     "slice",
 ]
 

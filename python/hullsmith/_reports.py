@@ -1,4 +1,4 @@
-"""What `robot` returns. Lengths are in metres."""
+"""What `robot`, `scene` and `skeleton` return. A robot's lengths are in metres, and a scene's in its units."""
 
 from __future__ import annotations
 
@@ -45,3 +45,35 @@ class RobotReport(TypedDict):
     warnings: list[str]
     seconds: float
     sampling_seconds: float
+
+
+class LevelReport(TypedDict):
+    nodes: int
+    skipped: int
+    decomposed: int
+    cached: int
+    joined: int
+    bodies: int
+    hulls: int
+    distinct_hulls: int
+    error: float
+    within_tolerance: bool
+    warnings: list[str]
+
+
+class PoseError(TypedDict):
+    name: str
+    error: float
+    """How far a collider reaches from the character's solid."""
+    uncovered: float
+    """How far the skin stands out of its limb's collider."""
+
+
+class RagdollReport(TypedDict):
+    bones: int
+    limbs: list[str]
+    hulls: int
+    excluded: list[list[str]]
+    volume: float
+    poses: list[PoseError]
+    warnings: list[str]

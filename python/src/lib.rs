@@ -3,6 +3,7 @@
 mod arrays;
 mod results;
 mod robot;
+mod scenes;
 mod settings;
 mod work;
 
@@ -109,5 +110,7 @@ mod _native {
     #[pymodule_export]
     use super::arrays::{extrude, triangulate};
     #[pymodule_export]
-    use super::{Decomposition, Mesh, Pieces, command, robot::robot, unit_of};
+    use super::{
+        Decomposition, Mesh, Pieces, command, robot::robot, scenes::scene, scenes::skeleton, unit_of,
+    };
 }

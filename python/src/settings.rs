@@ -65,7 +65,7 @@ impl<'py> Settings<'py> {
         Ok(())
     }
 
-    fn word<T: FromStr<Err = Error>>(&self, name: &str) -> PyResult<Option<T>> {
+    pub fn word<T: FromStr<Err = Error>>(&self, name: &str) -> PyResult<Option<T>> {
         self.get::<String>(name)?.map(|word| word.parse().map_err(raised)).transpose()
     }
 

@@ -25,6 +25,7 @@ def test_an_example_runs(code, tmp_path, monkeypatch):
     for name in ("vase.glb", "crate.glb"):
         mesh.export(name)
     shutil.copy(ROOT / "docs/mug.png", "pine.png")
+    shutil.copytree(ROOT / "examples/scenes", "examples/scenes")
     hullsmith.robot(ROOT / "examples/arm/urdf/arm.urdf", "arm.urdf", samples=0)
     names = {"mesh": mesh, "vertices": mesh.vertices, "faces": mesh.faces, "other_hulls": [mesh]}
     # A line that is marked so shows another library's call.

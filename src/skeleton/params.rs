@@ -28,7 +28,8 @@ impl Default for RagdollParams {
             fit: Params::default()
                 .tolerance(Self::TOLERANCE)
                 .shapes(&[ShapeKind::Capsule, ShapeKind::Hull])
-                .max_hulls(1).loose(true),
+                .max_hulls(1)
+                .loose(true),
             bones: Vec::new(),
             joined: Vec::new(),
             least_share: 0.004,

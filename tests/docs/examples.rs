@@ -50,7 +50,7 @@ fn enter(example: &str) -> Outcome<MutexGuard<'static, ()>> {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("docs");
     env::set_current_dir(&root)?;
     _ = fs::remove_dir_all(&folder);
-    for name in ["data", "examples/arm"] {
+    for name in ["data", "examples/arm", "examples/scenes"] {
         copy_folder(&root.join(name), &folder.join(name))?;
     }
     env::set_current_dir(folder)?;

@@ -42,7 +42,7 @@ fn instances_share_their_hulls_and_each_keeps_the_promises_in_the_world() {
         let rng = &mut Rng::with_seed(seed);
         let node = |at: usize| {
             let mut scale = Point::from_fn(|_, _| 1.0 + 2.0 * rng.f64());
-            scale = if at % 3 == 0 { Point::repeat(scale.x) } else { scale };
+            scale = if at.is_multiple_of(3) { Point::repeat(scale.x) } else { scale };
             scale[rng.usize(..3)] *= if rng.bool() { -1.0 } else { 1.0 };
             (at % 4, random_pose(rng, 50.0) * Matrix4::new_nonuniform_scaling(&scale))
         };

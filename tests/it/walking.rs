@@ -63,7 +63,10 @@ fn roll(world: &mut PhysicsWorld, seed: u64) -> Vec<Vector> {
     let (radius, speed) = (0.05 + 0.3 * rng.f32(), 2.0 + 8.0 * rng.f32());
     let [start, end] = [1.0, 13.0].map(|x| Vector::new(x, radius, 1.0 + 12.0 * rng.f32()));
     let velocity = (end - start).normalize() * speed;
-    let ball = RigidBodyBuilder::dynamic().translation(start).linvel(velocity).angvel(Vector::Y.cross(velocity) / radius);
+    let ball = RigidBodyBuilder::dynamic()
+        .translation(start)
+        .linvel(velocity)
+        .angvel(Vector::Y.cross(velocity) / radius);
     let (ball, _) = world.insert(ball, ColliderBuilder::ball(radius));
     let step = |_| {
         world.step();
@@ -77,7 +80,10 @@ fn roll(world: &mut PhysicsWorld, seed: u64) -> Vec<Vector> {
 #[test]
 fn a_ball_rolls_across_the_tiles_as_on_one_slab_whether_they_are_joined_or_not() {
     let mut slab = PhysicsWorld::new();
-    slab.insert_collider(ColliderBuilder::cuboid(8.0, 1.0, 8.0).translation(Vector::new(7.0, -1.0, 7.0)), None);
+    slab.insert_collider(
+        ColliderBuilder::cuboid(8.0, 1.0, 8.0).translation(Vector::new(7.0, -1.0, 7.0)),
+        None,
+    );
     slab.step();
     for is_apart in [false, true] {
         let rules = [Rule::new("Floors").apart(is_apart), Rule::new("Props").role(Role::Skip)];
@@ -86,7 +92,10 @@ fn a_ball_rolls_across_the_tiles_as_on_one_slab_whether_they_are_joined_or_not()
         assert_eq!(tiles, if is_apart { 64 } else { 1 });
         for seed in 0..20 {
             for (own, expected) in roll(&mut world, seed).into_iter().zip(roll(&mut slab, seed)) {
-                assert!(own.y < 0.001 && own.distance(expected) < 0.02, "{seed} {is_apart}: {own}, not {expected}");
+                assert!(
+                    own.y < 0.001 && own.distance(expected) < 0.02,
+                    "{seed} {is_apart}: {own}, not {expected}"
+                );
             }
         }
     }

@@ -44,10 +44,10 @@ pub fn insert_ragdoll(
         limbs.iter().map(|limb| Union::new(&limb.parts, [0.0; 3])).collect::<Result<_>>()?;
     let (density, mut bodies) = ((f64::from(mass) / ragdoll.volume()) as f32, Vec::new());
     for ((limb, shape), pose) in limbs.iter().zip(shapes).zip(poses) {
-        let body = RigidBodyBuilder::dynamic()
-            .pose(pose_of(&pose.rigid()))
-            .angular_damping(DAMPING[1]);
- let body = body.additional_solver_iterations(MORE_ITERATIONS[0]).additional_pgs_iterations(MORE_ITERATIONS[1]);
+        let body = RigidBodyBuilder::dynamic().pose(pose_of(&pose.rigid())).angular_damping(DAMPING[1]);
+        let body = body
+            .additional_solver_iterations(MORE_ITERATIONS[0])
+            .additional_pgs_iterations(MORE_ITERATIONS[1]);
         let (body, _) = world.insert(body, in_place(shape, &limb.parts.mass_properties(), density));
         bodies.push(body);
         let Some(joint) = limb.joint else { continue };
@@ -60,11 +60,9 @@ pub fn insert_ragdoll(
         for (axis, ([low, high], angle)) in
             [JointAxis::AngX, JointAxis::AngY, JointAxis::AngZ].into_iter().zip(ranges)
         {
-            own = own.limits(axis, [low.min(angle) as f32, high.max(angle) as f32]).motor_velocity(
-                axis,
-                0.0,
-                DAMPING[0],
-            );
+            own = own
+                .limits(axis, [low.min(angle) as f32, high.max(angle) as f32])
+                .motor_velocity(axis, 0.0, DAMPING[0]);
         }
         world.insert_impulse_joint(bodies[joint.parent], body, own);
     }

@@ -8,13 +8,13 @@ use serde_json::{Value, json};
 use super::holds;
 use super::physics::{BODY, Motion, SHAPE, shape_of};
 use super::source::{host_of, placed};
+use crate::Content;
 use crate::geometry::{Mat4, Rigid, Trs};
 use crate::io::host::{Host, push};
 use crate::io::write::format::Holds;
 use crate::io::write::layout::{Layout, Mover, Placement};
 use crate::io::write::scene::{Collider, Scene};
 use crate::scene::Pose;
-use crate::Content;
 
 const JOINT: &str = "OMI_physics_joint";
 /// Bones are often scaled unevenly by a few parts in ten thousand. A node below one ignores that much shear.

@@ -60,7 +60,8 @@ fn write(scene: &Scene, out: &mut dyn Write, sidecars: &mut Sidecars) -> io::Res
         Some(layout) => (layout::world(scene, layout, &geoms)?, layout::contact(model, layout)),
         None => (scene.bodies.iter().zip(&geoms).map(whole).collect::<io::Result<_>>()?, None),
     };
-    sidecars.hull_names = scene.hull_names(&(FORMAT.holds)(&scene.export)).iter().map(|name| in_model(model, name)).collect();
+    sidecars.hull_names =
+        scene.hull_names(&(FORMAT.holds)(&scene.export)).iter().map(|name| in_model(model, name)).collect();
     let has_joints = scene.layout.iter().flat_map(|layout| &layout.movers).any(|mover| mover.joint.is_some());
     let sections = [
         classes(model, scene.meshes().next().is_some()),
