@@ -6,9 +6,10 @@ import { bodyOf } from "./stored.js";
 import type { Pose, StoredRagdoll } from "./types.js";
 
 const VERSION = 1;
-/** As in Rust: a chain of light and heavy limbs needs more iterations to keep its limits, and damping to come to rest. */
+/** As in Rust: a chain of light and heavy limbs needs more iterations to keep its limits, and friction to come to rest. */
 const BODY = { additionalSolverIterations: 8, additionalPgsIterations: 3, angularDamping: 1 };
-const JOINT_DAMPING = 30;
+const FRICTION = 20;
+const MOTOR_STIFFNESS = 3000;
 /** rapier's numbers for the three turns. */
 const AXES = [3, 4, 5];
 
@@ -25,7 +26,7 @@ export interface RagdollWorld<Rigid, RigidDescription, Description, JointData> {
   createRigidBody(description: RigidDescription): Rigid;
   createCollider(description: Description, parent?: Rigid): unknown;
   createImpulseJoint(data: JointData, one: Rigid, other: Rigid, wakeUp: boolean): RapierJoint;
-  impulseJoints: { raw: Record<"jointSetLimits" | "jointConfigureMotorVelocity", (handle: number, axis: number, one: number, other: number) => void> };
+  impulseJoints: { raw: Record<"jointSetLimits" | "jointConfigureMotorVelocity", (handle: number, axis: number, one: number, other: number) => void> & { jointSetMotorMaxForce(handle: number, axis: number, torque: number): void } };
 }
 
 /**
@@ -71,10 +72,13 @@ export function insertRagdoll<Shape, Description extends RapierDescription<Shape
     own.setFrameX2(rotation(joint.in_limb.rotation));
     own.setContactsEnabled(false);
     const turn = within(times(places[joint.parent], joint.in_parent), times(places[at], joint.in_limb)).rotation;
+    const { moments, volume, center } = parts[at].mass;
+    const moment = (moments[0] + moments[1] + moments[2]) / 3 + volume * Math.hypot(...center) ** 2;
     joint.limits.forEach(([low, high], axis) => {
       const angle = 2 * Math.atan(turn[axis] / turn[3]);
       world.impulseJoints.raw.jointSetLimits(own.handle, AXES[axis], Math.min(low, angle), Math.max(high, angle));
-      world.impulseJoints.raw.jointConfigureMotorVelocity(own.handle, AXES[axis], 0, JOINT_DAMPING);
+      world.impulseJoints.raw.jointConfigureMotorVelocity(own.handle, AXES[axis], 0, MOTOR_STIFFNESS);
+      world.impulseJoints.raw.jointSetMotorMaxForce(own.handle, AXES[axis], FRICTION * density * moment);
     });
   });
   for (const [one, other] of excluded) {

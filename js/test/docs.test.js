@@ -15,8 +15,9 @@ await RAPIER.init();
 const world = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
 const [outside, inside] = [new THREE.MeshBasicMaterial(), new THREE.MeshBasicMaterial()];
 const geometry = new THREE.BoxGeometry(1, 2, 3);
-const [scene, mug] = [new THREE.Scene(), command("decompose", "mug.obj")];
-const fetch = async (name) => (name === "mug.json" ? Response.json(mug) : assert.fail(`${name} is not served`));
+const scene = new THREE.Scene();
+const served = { "mug.json": ["decompose", "mug.obj"], "yard.json": ["scene", "../examples/scenes/yard.glb"], "figure.json": ["skeleton", "../examples/scenes/figure.glb"] };
+const fetch = async (name) => (name in served ? Response.json(command(...served[name])) : assert.fail(`${name} is not served`));
 Object.assign(globalThis, hullsmith, { RAPIER, THREE, world, outside, inside, geometry, scene, fetch, bar: {} });
 
 let count = 0;

@@ -88,6 +88,10 @@ fn saved(output: hullsmith::Result<Output>, input: Option<PathBuf>) -> hullsmith
     output.save().map(|_| warnings)
 }
 
+pub fn upright<'a>(preview: Preview<'a>, export: &hullsmith::Export) -> Preview<'a> {
+    export.up.into_iter().fold(preview, Preview::up)
+}
+
 fn damaged(error: serde_json::Error) -> PyErr {
     PyValueError::new_err(format!("bad stored result: {error}"))
 }
@@ -126,7 +130,14 @@ impl Decomposition {
         let (mesh, parts) = (self.mesh.clone(), self.parts.clone());
         let (export, input) = (settings.export_with_mesh(&path)?, settings.get("input")?);
         let warnings = run(py, None, move |_| match is_preview(&path) {
-            true => saved(Preview::of_hulls([(&*mesh, &*parts)]).output(path), input),
+            true => {
+                // The engine decides the names, which an OBJ leaves as they are.
+                let named = export.output("hulls.obj", Content::Hulls(Some(&mesh), &parts))?;
+                saved(
+                    upright(Preview::of_hulls([(&*mesh, &*parts)]), &export).named_as(&named)?.output(path),
+                    input,
+                )
+            }
             false => saved(export.output(path, Content::Hulls(Some(&mesh), &parts)), input),
         });
         warn(py, &warnings?)
@@ -181,7 +192,10 @@ impl Pieces {
         let image = settings.get::<PathBuf>("cap_image")?;
         let warnings = run(py, None, move |_| match is_preview(&path) {
             true => saved(
-                Preview::of_pieces(&*pieces).cap_material(&cap).output(path).map(|own| own.inputs(image)),
+                upright(Preview::of_pieces(&*pieces), &export)
+                    .cap_material(&cap)
+                    .output(path)
+                    .map(|own| own.inputs(image)),
                 input,
             ),
             false => saved(export.output(path, Content::Pieces(&pieces)), input),

@@ -49,9 +49,9 @@ pub fn robot(
     let report = run_with(py, &settings, move |control| {
         let robot = Robot::fit_with(input, &params, control)?;
         let mut report = robot.report().clone();
-        let outputs = output.iter().map(|path| robot.output(path));
-        let outputs =
-            outputs.chain(preview.iter().map(|path| robot.preview(path))).collect::<Result<Vec<_>, _>>()?;
+        let output = output.map(|path| robot.output(path)).transpose()?;
+        let preview = preview.map(|path| robot.preview_named_as(path, output.as_ref())).transpose()?;
+        let outputs: Vec<Output> = output.into_iter().chain(preview).collect();
         report.warnings.extend(outputs.iter().flat_map(Output::warnings).cloned());
         Output::save_all(outputs)?;
         Ok(report)

@@ -9,6 +9,7 @@ use hullsmith::{Content, Export, Import, Output, Preview, Unit, Warning};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
+use crate::results::upright;
 use crate::settings::Settings;
 use crate::work::{raised, run_with, warn};
 
@@ -39,8 +40,12 @@ impl Files {
     fn save(&self, content: Content, preview: Preview, units: Unit) -> hullsmith::Result<Vec<Warning>> {
         let output = self.output.as_ref().map(|path| self.export.output(path, content)).transpose()?;
         let warnings = output.iter().flat_map(Output::warnings).cloned().collect();
-        let draw =
-            |path: &Path| output.iter().try_fold(preview.units(units), Preview::named_as)?.output(path);
+        let draw = |path: &Path| {
+            output
+                .iter()
+                .try_fold(upright(preview, &self.export).units(units), Preview::named_as)?
+                .output(path)
+        };
         let picture = self.preview.as_deref().map(draw).transpose()?;
         Output::save_all(output.into_iter().chain(picture)).map(|_| warnings)
     }

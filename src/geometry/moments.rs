@@ -39,6 +39,12 @@ impl MassProperties {
         (moments.sup(&Vec3::zeros()).into(), rotation.coords.into())
     }
 
+    /// A typical moment of inertia for a turn about the origin.
+    #[cfg(any(feature = "formats", feature = "rapier-0_36"))]
+    pub(crate) fn mean_moment(&self) -> f64 {
+        Mat3::from(self.inertia).trace() / 3.0 + self.volume * Vec3::from(self.center).norm_squared()
+    }
+
     /// The mass of the solid under an affine map.
     pub(crate) fn transformed(&self, linear: &Mat3, shift: &Vec3) -> Self {
         let (inertia, growth) = (Mat3::from(self.inertia), linear.determinant().abs());

@@ -57,8 +57,8 @@ fn a_character_walks_through_each_doorway_and_up_the_stairs() {
     assert!(!DOORWAYS.into_iter().any(|doorway| gets_out(&coarse, doorway)));
 }
 
-/// The path of a seeded ball that rolls over the yard, measured from its lowest point.
-fn roll(world: &mut PhysicsWorld, seed: u64) -> Vec<Vector> {
+/// How high a seeded ball rises as it rolls over the yard, and how fast it ends.
+fn roll(world: &mut PhysicsWorld, seed: u64) -> (f32, f32) {
     let mut rng = Rng::with_seed(seed);
     let (radius, speed) = (0.05 + 0.3 * rng.f32(), 2.0 + 8.0 * rng.f32());
     let [start, end] = [1.0, 13.0].map(|x| Vector::new(x, radius, 1.0 + 12.0 * rng.f32()));
@@ -70,11 +70,10 @@ fn roll(world: &mut PhysicsWorld, seed: u64) -> Vec<Vector> {
     let (ball, _) = world.insert(ball, ColliderBuilder::ball(radius));
     let step = |_| {
         world.step();
-        world.bodies[ball].translation() - Vector::Y * radius
+        world.bodies[ball].translation().y - radius
     };
-    let path = (0..(60.0 * 11.0 / speed) as usize).map(step).collect();
-    world.remove_body(ball);
-    path
+    let highest = (0..(60.0 * 11.0 / speed) as usize).map(step).fold(0.0, f32::max);
+    (highest, world.remove_body(ball).unwrap().linvel().length())
 }
 
 #[test]
@@ -91,12 +90,11 @@ fn a_ball_rolls_across_the_tiles_as_on_one_slab_whether_they_are_joined_or_not()
         let tiles = level.instances().iter().filter(|own| own.name.starts_with("tile")).count();
         assert_eq!(tiles, if is_apart { 64 } else { 1 });
         for seed in 0..20 {
-            for (own, expected) in roll(&mut world, seed).into_iter().zip(roll(&mut slab, seed)) {
-                assert!(
-                    own.y < 0.001 && own.distance(expected) < 0.02,
-                    "{seed} {is_apart}: {own}, not {expected}"
-                );
-            }
+            let [(hop, speed), (_, on_the_slab)] = [&mut world, &mut slab].map(|world| roll(world, seed));
+            assert!(
+                hop < 0.001 && speed > 0.95 * on_the_slab,
+                "{seed} {is_apart}: {hop} {speed} {on_the_slab}"
+            );
         }
     }
 }

@@ -43,7 +43,7 @@ impl Import {
         (scene.units, scene.sources) = (Unit::of_file(path), Sources::of([path]));
         scene.meshes.iter_mut().for_each(|mesh| mesh.sources = scene.sources.clone());
         scene.original.materials = self.load_materials(path)?;
-        scene.original.up = scene.units.map(|_| [0.0, 1.0, 0.0]);
+        scene.original.up = matches!(&*extension(path), "gltf" | "glb" | "fbx").then_some([0.0, 1.0, 0.0]);
         Ok(scene)
     }
 }

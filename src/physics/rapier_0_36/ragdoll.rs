@@ -14,8 +14,11 @@ use crate::skeleton::Ragdoll;
 /// The substeps and the iterations in each that a ragdoll adds to the world's. With four substeps alone, the joints of a
 /// fallen figure end up to a radian beyond their limits.
 const MORE_ITERATIONS: [usize; 2] = [8, 3];
-/// How quickly a joint slows its limbs, and a limb's spin dies down, for each second. With less, round limbs rock for long.
-const DAMPING: [f32; 2] = [30.0, 1.0];
+/// A joint's friction is a stiff motor that can slow its limb by at most this many radians for each second squared, about
+/// half of what gravity does to an arm. With damping alone, round limbs rock for long.
+const FRICTION: f64 = 20.0;
+const MOTOR_STIFFNESS: f32 = 3000.0;
+const ANGULAR_DAMPING: f32 = 1.0;
 
 /// Puts a ragdoll of so many kilograms into `world`, and returns a body for each limb.
 ///
@@ -44,7 +47,7 @@ pub fn insert_ragdoll(
         limbs.iter().map(|limb| Union::new(&limb.parts, [0.0; 3])).collect::<Result<_>>()?;
     let (density, mut bodies) = ((f64::from(mass) / ragdoll.volume()) as f32, Vec::new());
     for ((limb, shape), pose) in limbs.iter().zip(shapes).zip(poses) {
-        let body = RigidBodyBuilder::dynamic().pose(pose_of(&pose.rigid())).angular_damping(DAMPING[1]);
+        let body = RigidBodyBuilder::dynamic().pose(pose_of(&pose.rigid())).angular_damping(ANGULAR_DAMPING);
         let body = body
             .additional_solver_iterations(MORE_ITERATIONS[0])
             .additional_pgs_iterations(MORE_ITERATIONS[1]);
@@ -56,13 +59,13 @@ pub fn insert_ragdoll(
         anchor.translation = poses[joint.parent].rigid().inv_mul(&pose.rigid()).translation;
         let mut own = GenericJointBuilder::new(JointAxesMask::LOCKED_SPHERICAL_AXES).contacts_enabled(false);
         own = own.local_frame1(pose_of(&anchor)).local_frame2(pose_of(&joint.in_limb.rigid()));
+        let torque = (FRICTION * limb.parts.mass_properties().mean_moment()) as f32 * density;
         let ranges = joint.limits.into_iter().zip(joint.angles(&poses[joint.parent], pose));
         for (axis, ([low, high], angle)) in
             [JointAxis::AngX, JointAxis::AngY, JointAxis::AngZ].into_iter().zip(ranges)
         {
-            own = own
-                .limits(axis, [low.min(angle) as f32, high.max(angle) as f32])
-                .motor_velocity(axis, 0.0, DAMPING[0]);
+            own = own.limits(axis, [low.min(angle) as f32, high.max(angle) as f32]);
+            own = own.motor_velocity(axis, 0.0, MOTOR_STIFFNESS).motor_max_force(axis, torque);
         }
         world.insert_impulse_joint(bodies[joint.parent], body, own);
     }

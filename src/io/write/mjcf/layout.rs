@@ -5,7 +5,6 @@ use std::io;
 use super::{FORMAT, Geom, body_name, inertial};
 use crate::geometry::{Rigid, Turn, Vec3};
 use crate::io::names::Names;
-use crate::io::write::inertial::Inertial;
 use crate::io::write::layout::{Layout, Mover};
 use crate::io::write::scene::{Scene, in_model};
 use crate::io::write::tag::Tag;
@@ -48,7 +47,7 @@ pub(super) fn world(scene: &Scene, layout: &Layout, geoms: &[Vec<Geom>]) -> io::
             .numbers("pos", &pose.translation.vector)
             .numbers("quat", [turn.w, turn.i, turn.j, turn.k]);
         let body = match parent {
-            Some((joint, parent)) => body.holding(hinges(&name, &joint, parent, mover, &weight)),
+            Some((joint, parent)) => body.holding(hinges(&name, &joint, parent, mover, scene.density)),
             None if mover.is_dynamic => body.holding([Tag::new("freejoint")]),
             None => body.with("mocap", true),
         };
@@ -61,7 +60,7 @@ pub(super) fn world(scene: &Scene, layout: &Layout, geoms: &[Vec<Geom>]) -> io::
 }
 
 /// The hinges are at zero at rest, so their axes are as those before them have turned by then.
-fn hinges(name: &str, joint: &Joint, parent: &Mover, limb: &Mover, weight: &Inertial) -> Vec<Tag> {
+fn hinges(name: &str, joint: &Joint, parent: &Mover, limb: &Mover, density: f64) -> Vec<Tag> {
     let rest = hinge_angles(&joint.turn(&Pose::of(&parent.pose), &Pose::of(&limb.pose)));
     let back = |axis: Vec3, angle: f64| {
         let (sin, cos) = libm::sincos(-0.5 * angle);
@@ -70,7 +69,7 @@ fn hinges(name: &str, joint: &Joint, parent: &Mover, limb: &Mover, weight: &Iner
     let (untwisted, unlifted) = (back(Vec3::x(), rest[2]), back(Vec3::z(), rest[1]));
     let axes =
         [("bend", untwisted * unlifted * Vec3::y()), ("lift", untwisted * Vec3::z()), ("twist", Vec3::x())];
-    let inertia = weight.tensor.trace() / 3.0 + weight.mass * weight.center.norm_squared();
+    let inertia = limb.mass.mean_moment() * density;
     let hinge = |(at, (role, axis)): (usize, (&str, Vec3))| {
         Tag::named("joint", &format!("{name}_{role}"))
             .numbers("axis", &(joint.in_limb.rigid() * axis))
