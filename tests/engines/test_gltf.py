@@ -39,6 +39,25 @@ def test_the_validator_finds_no_fault(hullsmith, awkward, textured, tmp_path, li
         assert (report["issues"]["numErrors"], report["issues"]["numWarnings"]) == (0, 0), report["issues"]
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        ["scene", "examples/scenes/yard.glb", "--rule", "crate*=dynamic --shapes box", "--scale", "2"],
+        ["scene", "examples/scenes/yard.glb", "--engine", "unreal"],
+        ["scene", "tests/exported/meshopt-ext.glb"],
+        ["scene", "data/mug.obj"],
+        ["skeleton", "examples/scenes/figure.glb"],
+        ["skeleton", "tests/exported/bending.fbx"],
+    ],
+    ids=lambda line: " ".join(line[:3]),
+)
+def test_the_validator_finds_no_error_in_a_scene_with_colliders(hullsmith, tmp_path, line):
+    hullsmith(line[0], Path(__file__).parents[2] / line[1], "-o", "out.glb", *line[2:])
+    command = ["node", "--eval", VALIDATE, tmp_path / "out.glb"]
+    report = json.loads(subprocess.check_output(command, cwd=Path(__file__).parent))
+    assert report["issues"]["numErrors"] == 0 and report["info"]["totalTriangleCount"] > 0, report["issues"]
+
+
 def test_a_rigid_body_has_a_convex_shape_for_each_hull(hullsmith, tmp_path):
     report = hullsmith("decompose", "mug.obj", "-o", "mug.glb", "--physics", "--visual", "--mass", 0.3)
     content = (tmp_path / "mug.glb").read_bytes()

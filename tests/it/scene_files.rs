@@ -179,6 +179,25 @@ fn every_kind_of_file_gives_a_glb_that_shows_the_same() {
     assert_close(again.volume(), ragdoll.volume(), 1e-4);
 }
 
+/// Blender exported this: a post of 2 m, whose upper bone bends by one radian in one second.
+#[test]
+fn the_animation_of_an_fbx_limits_its_joint_and_reaches_the_glb() {
+    let folder = tempfile::tempdir().unwrap();
+    let (source, copy) = (in_the_root("tests/exported/bending.fbx"), folder.path().join("a.glb"));
+    for path in [&source, &copy] {
+        let scene = Scene::load(path).unwrap();
+        let ragdoll = Ragdoll::fit(&scene, &RagdollParams::default().slack(0.0)).unwrap();
+        let [low, high] = ragdoll.limbs()[1].joint.unwrap().limits[1];
+        assert_close(high - low, 1.0, 0.01);
+        assert_close(ragdoll.limbs()[1].pose.position[1], 1.0, 1e-5);
+        assert_close(ragdoll.volume(), 2.0 * 0.2 * 0.2, 1e-4);
+        assert_close(scene.animations().next().unwrap().1, 1.0, 1e-5);
+        if *path == source {
+            Export::default().save_ragdoll(&copy, &scene, &ragdoll).unwrap();
+        }
+    }
+}
+
 #[test]
 fn a_glb_of_a_ragdoll_has_its_mass_and_its_joints() {
     let folder = tempfile::tempdir().unwrap();

@@ -16,6 +16,8 @@ const ARMATURE: f64 = 0.1;
 /// How quickly a hinge slows its limb, for each second, and the radians for each second squared that its friction takes.
 const DAMPING: f64 = 10.0;
 const FRICTION: f64 = 10.0;
+/// With MuJoCo's default, friction is so soft that a fallen figure creeps by millimetres each second.
+const FIRM: &str = "0.99 0.99 0.001";
 
 /// What stands in the `<worldbody>`. `geoms` has those of each shape.
 pub(super) fn world(scene: &Scene, layout: &Layout, geoms: &[Vec<Geom>]) -> io::Result<Vec<Tag>> {
@@ -76,6 +78,7 @@ fn hinges(name: &str, joint: &Joint, parent: &Mover, limb: &Mover, density: f64)
             .numbers("range", joint.hinge_limits[at].map(|limit| limit - rest[at]))
             .numbers("damping", [DAMPING * inertia])
             .numbers("frictionloss", [FRICTION * inertia])
+            .with("solimpfriction", FIRM)
             .numbers("armature", [ARMATURE * inertia])
     };
     axes.into_iter().enumerate().map(hinge).collect()
