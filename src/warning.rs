@@ -36,6 +36,12 @@ pub enum Warning {
         /// That pattern.
         pattern: String,
     },
+    /// A rule gives a mass or a density, but matches no node that is a dynamic body.
+    #[non_exhaustive]
+    IdleMass {
+        /// The rule's pattern.
+        pattern: String,
+    },
     /// A scene already has colliders, and keeps them beside the new ones.
     CollidersTwice,
     /// A file is where the cache would be, and is not one that Hullsmith wrote. It is left alone.
@@ -130,6 +136,9 @@ impl fmt::Display for Warning {
             Self::Node { node, problem } => write!(formatter, "node `{}`: {problem}", node.escape_debug()),
             Self::CollidersTwice => {
                 write!(formatter, "the scene already has colliders, and keeps them beside the new ones")
+            }
+            Self::IdleMass { pattern } => {
+                write!(formatter, "no dynamic body takes its mass from `{}`", pattern.escape_debug())
             }
             Self::IdleRule { pattern } => write!(formatter, "nothing matches `{}`", pattern.escape_debug()),
             Self::ForeignCache { path } => {

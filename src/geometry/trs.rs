@@ -21,6 +21,7 @@ impl From<Rigid> for Trs {
 }
 
 impl Trs {
+    #[cfg(any(feature = "formats", feature = "parry-0_31"))]
     pub fn scaling(scale: Vec3) -> Self {
         Self { pose: Rigid::identity(), scale }
     }
@@ -28,6 +29,15 @@ impl Trs {
     /// `matrix`, unless it shears or flattens.
     pub fn of(matrix: &Mat4) -> Option<Self> {
         Some(Self::near(matrix)).filter(|trs| trs.shear_in(matrix) <= NOISE)
+    }
+
+    /// Two transforms, the outer first, whose product is `matrix` however that shears.
+    #[cfg(feature = "formats")]
+    pub fn pair(matrix: &Mat4) -> [Self; 2] {
+        let linear: Mat3 = matrix.fixed_view::<3, 3>(0, 0).into();
+        let mut turn = linear.tr_mul(&linear).symmetric_eigen().eigenvectors;
+        turn *= turn.determinant().signum();
+        [matrix * turn.to_homogeneous(), turn.transpose().to_homogeneous()].map(|part| Self::near(&part))
     }
 
     /// `matrix` without its shear.

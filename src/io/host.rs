@@ -25,7 +25,8 @@ pub(super) fn push(object: &mut Value, key: &str, item: Value) -> usize {
     let mut items = if let Value::Array(items) = list.take() { items } else { Vec::new() };
     let index = items.len();
     items.push(item);
-    *list = items.into();
+    // Unlike `into`, this does not visit the items.
+    *list = Value::Array(items);
     index
 }
 

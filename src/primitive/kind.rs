@@ -37,7 +37,6 @@ impl ShapeKind {
     }
 
     /// The kind of a part that may be a primitive.
-    #[cfg(feature = "formats")]
     #[doc(hidden)]
     pub fn of(part: Option<super::Primitive>) -> Self {
         part.map_or(Self::Hull, |primitive| primitive.kind)

@@ -50,6 +50,16 @@ impl Track {
     }
 }
 
+impl Scene {
+    /// For each node, whether an animation moves it within its parent.
+    pub(crate) fn animated(&self) -> Vec<bool> {
+        let mut is_animated = vec![false; self.nodes.len()];
+        let tracks = self.animations.iter().flat_map(|animation| &animation.tracks);
+        tracks.filter(|track| track.moves()).for_each(|track| is_animated[track.node] = true);
+        is_animated
+    }
+}
+
 impl Animation {
     /// The time of every key, in order.
     pub fn times(&self) -> Vec<f64> {

@@ -1,33 +1,22 @@
 //! From a scene and its rules to a level.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
 use super::join::{Block, joined};
+use super::members::{Member, members};
 use super::rules::Choice;
+use super::settings::{Form, Settings};
 use super::sharing::{Request, Shared, Sharing};
-use super::sides::Sides;
 use super::{Body, Cache, Instance, Level, LevelParams, LevelReport, Pose, Role, Scene};
-use crate::geometry::{Bounds, Mat4, Rigid, Trs, Vec3};
+use crate::geometry::{Mat4, Rigid, Trs, Vec3};
 use crate::version::Version;
 use crate::warning::short;
-use crate::{
-    Control, Decomposition, Error, Length, MassProperties, Mesh, Method, Params, Result, Unit, Warning,
-};
+use crate::{Control, Decomposition, Error, MassProperties, Mesh, Params, Result, Warning};
 
-/// A closed mesh that faces inward is a room if it is this many metres across every way, and otherwise a prop.
-const SMALLEST_ROOM: f64 = 2.0;
 /// The most nodes that are named in warnings.
 const MOST_WARNINGS: usize = 20;
-
-/// A node that gets a collider.
-struct Member {
-    node: usize,
-    mesh: usize,
-    map: Mat4,
-}
 
 impl Level {
     /// Gives the nodes of `scene` their colliders.
@@ -55,27 +44,32 @@ impl Level {
         params.validate()?;
         let (units, worlds) = (scene.units_or(params.fit.units), scene.worlds());
         let (choices, mut warnings) = params.choices(scene);
-        let (meshes, members) = members(scene, &worlds, &choices);
+        let (sources, members) = members(scene, &worlds, &choices);
         if members.is_empty() {
             return Err(Error::EmptyMesh);
         }
-        let meshes: Vec<&Mesh> = meshes.iter().map(|mesh| &**mesh).collect();
-        let (owners, settings) = (owners(scene, &choices), settings(params, units)?);
-        let forms: Vec<(Bounds, Sides)> =
-            meshes.par_iter().map(|mesh| (mesh.bounds(), Sides::of(mesh))).collect();
-        let request = |&Member { node, mesh, map }: &Member| {
-            let (bounds, sides) = forms[mesh];
-            let size = Vec3::from_fn(|axis, _| map.column(axis).norm() * bounds.size()[axis]);
-            let is_room = sides == Sides::Inward && size.min() * units.meters() >= SMALLEST_ROOM;
-            let is_dynamic = owners[node].is_some_and(|(_, is_dynamic)| is_dynamic);
-            let own = 2 * choices[node].fit.map_or(0, |rule| rule + 1);
-            let is_sheet =
-                !is_dynamic && (is_room || sides == Sides::One || settings[own].method == Method::Surface);
-            let is_backed = is_sheet && params.backing.is_none() && takes_a_backing(&settings[own]);
-            let params = own + usize::from(is_sheet);
-            Request { name: &scene.nodes[node].name, mesh, map, params, diagonal: size.norm(), is_backed }
-        };
-        let requests: Vec<Request> = members.par_iter().map(request).collect();
+        let (owners, mut settings, mut requests) =
+            (owners(scene, &choices), Settings::new(params, units), Vec::new());
+        for &Member { node, source, map } in &members {
+            let (name, size) = (&scene.nodes[node].name, sources[source].bounds.size());
+            let scale = Vec3::from_fn(|axis, _| map.column(axis).norm());
+            let form = match owners[node] {
+                Some((_, true)) => Form::Solid,
+                _ => Form::of(sources[source].sides, &size, &(scale * units.meters())),
+            };
+            let (params, is_backed) =
+                settings.of(&choices[node].fit, form).map_err(|error| error.in_object(name))?;
+            requests.push(Request {
+                name,
+                mesh: source,
+                map,
+                params,
+                diagonal: size.component_mul(&scale).norm(),
+                is_backed,
+            });
+        }
+        let (meshes, settings): (Vec<&Mesh>, _) =
+            (sources.iter().map(|own| &*own.mesh).collect(), settings.all);
         let sharing = Sharing { meshes: &meshes, params: &settings, is_lenient: true, control };
         let shared = sharing.fit(&requests, cache)?;
         let misses = misses(&requests, &settings, &shared);
@@ -84,9 +78,10 @@ impl Level {
         );
 
         let Shared { shapes, places, cached } = shared;
+        let nodes = members.chunk_by(|one, other| one.node == other.node).count();
         let report = LevelReport {
-            nodes: members.len(),
-            skipped: scene.nodes.iter().filter(|node| node.mesh.is_some()).count() - members.len(),
+            nodes,
+            skipped: scene.nodes.iter().filter(|node| node.mesh.is_some()).count() - nodes,
             decomposed: shapes.len() - cached,
             cached,
             within_tolerance: misses.is_empty(),
@@ -99,20 +94,15 @@ impl Level {
         };
         let instances = members.iter().zip(places).map(instance).collect();
         let mut level = Self { version: Version, units, shapes, instances, bodies: Vec::new(), report };
-        level.add_bodies(scene, &worlds, &owners, &choices);
+        level.add_bodies(scene, &worlds, &owners);
+        level.weigh(params, &choices);
         let may_join = |at: usize| !choices[members[at].node].is_apart && owners[members[at].node].is_none();
-        level.join(|at| may_join(at).then_some(requests[at].params / 2 * 2), &settings);
+        level.join(|at| may_join(at).then_some(requests[at].params), &settings);
         level.count();
         control.reach(1.0).map(|()| level)
     }
 
-    fn add_bodies(
-        &mut self,
-        scene: &Scene,
-        worlds: &[Mat4],
-        owners: &[Option<(usize, bool)>],
-        choices: &[Choice],
-    ) {
+    fn add_bodies(&mut self, scene: &Scene, worlds: &[Mat4], owners: &[Option<(usize, bool)>]) {
         let mut by_owner = BTreeMap::<(usize, bool), Vec<usize>>::new();
         for (at, instance) in self.instances.iter().enumerate() {
             owners[instance.nodes[0]]
@@ -128,13 +118,28 @@ impl Level {
                     .transformed(&trs.linear(), &trs.pose.translation.vector)
             };
             let mass = MassProperties::sum(own.iter().map(mass_of));
-            let cubic_meters = mass.volume * self.units.meters().powi(3);
-            let density =
-                choices[node].mass.map(|kilograms| kilograms / cubic_meters).or(choices[node].density);
             own.iter().for_each(|&at| self.instances[at].body = Some(self.bodies.len()));
             let name = scene.nodes[node].name.clone();
-            self.bodies.push(Body { name, node, is_dynamic, pose: Pose::of(&pose), mass, density });
+            self.bodies.push(Body { name, node, is_dynamic, pose: Pose::of(&pose), mass, density: None });
         }
+    }
+
+    fn weigh(&mut self, params: &LevelParams, choices: &[Choice]) {
+        let mut is_used = vec![false; params.rules.len()];
+        for body in self.bodies.iter_mut().filter(|body| body.is_dynamic) {
+            let Some(index) = choices[body.node].weight else { continue };
+            let (rule, cubic_meters) = (&params.rules[index], body.mass.volume * self.units.meters().powi(3));
+            (body.density, is_used[index]) =
+                (rule.mass.map(|kilograms| kilograms / cubic_meters).or(rule.density), true);
+        }
+        let idle = params
+            .rules
+            .iter()
+            .zip(is_used)
+            .filter(|(rule, is_used)| rule.mass.or(rule.density).is_some() && !is_used);
+        self.report
+            .warnings
+            .extend(idle.map(|(rule, _)| Warning::IdleMass { pattern: rule.pattern.clone() }));
     }
 
     /// Joins instances for which `settings_of` gives the same answer, and drops the shapes that are left unused.
@@ -180,42 +185,9 @@ impl Level {
     }
 }
 
-/// The meshes that are fitted, and the nodes that show them.
-fn members<'a>(scene: &'a Scene, worlds: &[Mat4], choices: &[Choice]) -> (Vec<Cow<'a, Mesh>>, Vec<Member>) {
-    let (mut meshes, mut known, mut members) = (Vec::new(), BTreeMap::new(), Vec::new());
-    for (node, choice) in choices.iter().enumerate().filter(|(_, choice)| choice.role != Some(Role::Skip)) {
-        let Some((mut mesh, map)) = scene.shown(node, worlds) else { continue };
-        let key =
-            (scene.nodes[node].mesh, scene.nodes[node].skin.as_ref().map(|_| node), &choice.skipped_slots);
-        let index = *known.entry(key).or_insert_with(|| {
-            if !choice.skipped_slots.is_empty() {
-                let kept =
-                    (0..).zip(mesh.materials()).filter(|(_, slot)| !choice.skipped_slots.contains(slot));
-                mesh = Cow::Owned(mesh.part(kept.map(|(triangle, _)| triangle)));
-            }
-            mesh.has_a_triangle().then(|| {
-                meshes.push(mesh);
-                meshes.len() - 1
-            })
-        });
-        // Artists hide a node by scaling it to nothing.
-        let is_visible = |&mesh: &usize| {
-            Trs::of(&map).is_some() || meshes[mesh].faces().any(|face| has_an_area(&map, &face))
-        };
-        members.extend(index.filter(is_visible).map(|mesh| Member { node, mesh, map }));
-    }
-    (meshes, members)
-}
-
-fn has_an_area(map: &Mat4, [a, b, c]: &[Vec3; 3]) -> bool {
-    map.transform_vector(&(b - a)).cross(&map.transform_vector(&(c - a))) != Vec3::zeros()
-}
-
 /// For each node, the node of the body that it moves with, and whether that is dynamic.
 fn owners(scene: &Scene, choices: &[Choice]) -> Vec<Option<(usize, bool)>> {
-    let mut is_animated = vec![false; scene.nodes.len()];
-    let tracks = scene.animations.iter().flat_map(|animation| &animation.tracks);
-    tracks.filter(|track| track.moves()).for_each(|track| is_animated[track.node] = true);
+    let is_animated = scene.animated();
     let mut owners: Vec<Option<(usize, bool)>> = Vec::new();
     for (index, (node, choice)) in scene.nodes.iter().zip(choices).enumerate() {
         let above = node.parent.and_then(|parent| owners[parent]);
@@ -229,29 +201,6 @@ fn owners(scene: &Scene, choices: &[Choice]) -> Vec<Option<(usize, bool)>> {
         });
     }
     owners
-}
-
-/// The level's settings and then each rule's, in the scene's units. Each is followed by its form for a sheet.
-fn settings(params: &LevelParams, units: Unit) -> Result<Vec<Params>> {
-    let mut all = Vec::new();
-    for own in [&params.fit]
-        .into_iter()
-        .chain(params.rules.iter().map(|rule| rule.fit.as_ref().unwrap_or(&params.fit)))
-    {
-        let solid = own.clone().units(units).in_mesh_units()?;
-        let mut sheet = if solid.is_exact() { solid.clone() } else { solid.clone().method(Method::Surface) };
-        if takes_a_backing(&solid) {
-            sheet.thickness = params.backing.map(|depth| depth.in_units(Some(units))).transpose()?;
-        }
-        all.extend([solid, sheet]);
-    }
-    Ok(all)
-}
-
-fn takes_a_backing(params: &Params) -> bool {
-    params.thickness.is_none()
-        && params.mates.is_empty()
-        && params.clone().method(Method::Surface).thickness(Length::Absolute(1.0)).validate().is_ok()
 }
 
 /// A warning for one node of each shape that misses its tolerance.

@@ -28,7 +28,7 @@ pub struct Level {
 pub struct Instance {
     /// The name of its first node.
     pub name: String,
-    /// The indices of the nodes that it stands for. Joined tiles have several.
+    /// The indices of the nodes that it stands for. Joined tiles have several, and a floor with props in its mesh is two instances.
     pub nodes: Vec<usize>,
     /// The index of its shape.
     pub shape: usize,

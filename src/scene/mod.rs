@@ -18,8 +18,10 @@ mod fit;
 pub(crate) mod graph;
 mod join;
 mod level;
+mod members;
 pub(crate) mod pose;
 mod rules;
+mod settings;
 pub(crate) mod sharing;
 mod sides;
 

@@ -44,7 +44,7 @@ pub struct Rule {
     pub role: Option<Role>,
     /// Whether the nodes are never joined with their neighbours.
     pub apart: bool,
-    /// Other settings than the level's.
+    /// Other settings. Those in which they differ from the level's are changed.
     pub fit: Option<Params>,
     /// The kilograms in a cubic metre of a dynamic body.
     pub density: Option<f64>,
@@ -86,10 +86,10 @@ impl std::str::FromStr for Role {
 pub(super) struct Choice {
     pub role: Option<Role>,
     pub is_apart: bool,
-    /// The rule whose settings it has.
-    pub fit: Option<usize>,
-    pub density: Option<f64>,
-    pub mass: Option<f64>,
+    /// The rules that change its settings.
+    pub fit: Vec<usize>,
+    /// The rule that says what it weighs.
+    pub weight: Option<usize>,
     /// The material slots whose triangles are left out.
     pub skipped_slots: Vec<u32>,
 }
@@ -148,10 +148,8 @@ impl LevelParams {
                     (role, _) => choice.role = role.or(choice.role),
                 }
                 choice.is_apart |= rule.apart;
-                choice.fit = rule.fit.as_ref().map(|_| index).or(choice.fit);
-                if rule.density.or(rule.mass).is_some() {
-                    (choice.density, choice.mass) = (rule.density, rule.mass);
-                }
+                choice.fit.extend(rule.fit.as_ref().map(|_| index));
+                choice.weight = rule.density.or(rule.mass).map(|_| index).or(choice.weight);
             }
         }
         let marked = choices.iter_mut().zip(scene.marked_to_skip()).filter(|(_, is_marked)| *is_marked);
@@ -175,7 +173,7 @@ fn matching(scene: &Scene, pattern: &str) -> (Vec<bool>, Vec<Vec<u32>>) {
     }
     let extra = pattern.strip_prefix("extras.").and_then(|rest| rest.split_once(':'));
     let text = WildMatch::new_case_insensitive(extra.map_or(pattern, |(_, value)| value));
-    let matches = scene.with_descendants(|node| match extra {
+    let matches = scene.with_descendants(|_, node| match extra {
         Some((key, _)) => node.extras.iter().any(|(name, value)| name == key && text.matches(value)),
         None => text.matches(&node.name),
     });
@@ -184,10 +182,10 @@ fn matching(scene: &Scene, pattern: &str) -> (Vec<bool>, Vec<Vec<u32>>) {
 
 impl Scene {
     /// For each node, whether it or one above it passes `test`.
-    pub(crate) fn with_descendants(&self, test: impl Fn(&Node) -> bool) -> Vec<bool> {
+    pub(crate) fn with_descendants(&self, test: impl Fn(usize, &Node) -> bool) -> Vec<bool> {
         let mut found: Vec<bool> = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
-            found.push(node.parent.is_some_and(|parent| found[parent]) || test(node));
+            found.push(node.parent.is_some_and(|parent| found[parent]) || test(found.len(), node));
         }
         found
     }
@@ -195,7 +193,7 @@ impl Scene {
     /// For each node, whether its name says that it has no collider. Editors number a copy after that ending.
     pub(crate) fn marked_to_skip(&self) -> Vec<bool> {
         let is_number = |letter: char| letter.is_ascii_digit() || "._ ()".contains(letter);
-        self.with_descendants(|node| {
+        self.with_descendants(|_, node| {
             node.name.trim_end_matches(is_number).to_ascii_lowercase().ends_with("-nocol")
         })
     }

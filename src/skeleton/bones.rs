@@ -6,7 +6,7 @@ use wildmatch::WildMatch;
 use super::RagdollParams;
 use super::figure::Figure;
 use super::patch::Patch;
-use crate::geometry::{EPSILON, Mat4, Moments, Vec3, area_vector, argmax};
+use crate::geometry::{EPSILON, Mat4, Moments, Vec3, area_vector, argmax, unit};
 use crate::mesh::Surface;
 use crate::scene::Scene;
 use crate::solid::{Detail, Inside, SHEET_THICKNESS, Solid, Tree};
@@ -15,8 +15,10 @@ use crate::{MassProperties, Mesh};
 /// The points at which the solid is sampled, and the most that are tried in its bounds.
 const SAMPLES: f64 = 30_000.0;
 const MOST_TRIED: f64 = 1_000_000.0;
-/// Bones with these names spread the twist of a limb along it. They have a limb's size, but no joint.
-const HELPERS: [&str; 2] = ["*twist*", "*roll*"];
+/// The share of the diagonal by which faces are moved into the solid, to settle ties.
+const SINKING: f64 = 1e-4;
+/// Bones with one of these words in their names spread the twist of a limb along it. They have a limb's size, but no joint.
+const HELPERS: [&str; 2] = ["twist", "roll"];
 
 /// A bone, with those that are joined to it.
 pub(super) struct Group {
@@ -49,12 +51,17 @@ pub(super) fn groups(
     let mut groups: Vec<Group> = nodes.iter().zip(masses(skin, &surfaces)).map(group).collect();
     let root = connect(&mut groups, &surfaces, worlds);
 
-    let helpers = HELPERS.into_iter().map(|pattern| (pattern, true));
-    let rules = helpers.chain(params.joined.iter().map(|(pattern, is_joined)| (&**pattern, *is_joined)));
-    let rules: Vec<_> =
-        rules.map(|(pattern, is_joined)| (WildMatch::new_case_insensitive(pattern), is_joined)).collect();
+    let matcher =
+        |(pattern, is_joined): &(String, bool)| (WildMatch::new_case_insensitive(pattern), *is_joined);
+    let rules: Vec<_> = params.joined.iter().map(matcher).collect();
     let ruling = |group: &Group| {
-        rules.iter().rev().find(|(own, _)| own.matches(&scene.nodes[group.node].name)).map(|rule| rule.1)
+        let name = &scene.nodes[group.node].name;
+        rules
+            .iter()
+            .rev()
+            .find(|(own, _)| own.matches(name))
+            .map(|rule| rule.1)
+            .or(is_a_helper(name).then_some(true))
     };
     let rulings: Vec<Option<bool>> = groups
         .iter()
@@ -94,16 +101,29 @@ pub(super) fn groups(
     }
 }
 
+/// Words end at anything but a letter, and before a capital that follows a small letter.
+fn is_a_helper(name: &str) -> bool {
+    let mut spaced = String::new();
+    for letter in name.chars() {
+        spaced.extend((letter.is_uppercase() && spaced.ends_with(char::is_lowercase)).then_some(' '));
+        spaced.push(letter);
+    }
+    spaced.to_lowercase().split(|letter: char| !letter.is_alphabetic()).any(|word| HELPERS.contains(&word))
+}
+
 /// Gives each point of the solid to the nearest of the `patches`.
 fn masses(skin: &Mesh, patches: &[Surface]) -> Vec<MassProperties> {
     let (solid, frame) = Solid::of(skin, &skin.bounds(), Inside::Filled, Detail::COARSE);
     let (mut all, mut owners, mut moments) =
         (Surface::default(), Vec::new(), vec![Moments::default(); patches.len()]);
     for (owner, patch) in patches.iter().enumerate() {
-        let local = Surface {
-            positions: patch.positions.iter().map(|point| frame.local(point)).collect(),
-            ..patch.clone()
+        // Where two limbs touch face to face, each face is nearer to the points that are behind it.
+        let sunk = |face: [Vec3; 3]| {
+            face.map(|corner| {
+                frame.local(&corner) - unit(area_vector(&face.map(|own| frame.local(&own)))) * SINKING
+            })
         };
+        let local = Surface::soup(patch.iter().map(sunk));
         // This weighs the bones of a figure that is only sheets, and hardly counts beside a solid.
         local.iter().for_each(|face| moments[owner].add_simplex(&face, EPSILON * area_vector(&face).norm()));
         owners.resize(owners.len() + local.triangles.len(), owner);

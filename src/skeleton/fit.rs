@@ -135,7 +135,11 @@ impl Ragdoll {
         let probes: Vec<Vec<Vec3>> = self.limbs.iter().map(|limb| probes(&limb.parts)).collect();
         let measure = |frame: &Frame| {
             control.check()?;
-            let skin = figure.posed(&frame.worlds)?;
+            let skin = match figure.posed(&frame.worlds) {
+                // An animation may scale the whole character to nothing.
+                Err(Error::EmptyMesh) => return Ok((frame.clip, 0.0, 0.0)),
+                skin => skin?,
+            };
             let (solid, local) = Solid::of(&skin, &skin.bounds(), Inside::Filled, Detail::COARSE);
             let (mut error, mut uncovered) = (0.0f64, 0.0f64);
             for ((limb, patch), probes) in self.limbs.iter().zip(patches).zip(&probes) {

@@ -54,10 +54,16 @@ impl<'a> Frames<'a> {
     /// The rest pose comes first.
     pub fn sampled(&self, sampling: &Sampling) -> Vec<Frame> {
         let frame = |(clip, mut locals): (usize, Vec<Mat4>)| {
-            for &bone in self.figure.bones.iter().filter(|_| sampling.is_rigid && clip > 0) {
-                let mut rest = Trs::near(&self.figure.rest[bone]);
-                rest.pose.rotation = Trs::near(&locals[bone]).pose.rotation;
-                locals[bone] = rest.matrix();
+            for (local, rest) in locals
+                .iter_mut()
+                .zip(&self.figure.rest)
+                .filter(|(own, rest)| sampling.is_rigid && **own != **rest)
+            {
+                // A node that is scaled to nothing shows no turn.
+                let (mut turned, own) = (Trs::near(rest), Trs::near(local));
+                turned.pose.rotation =
+                    if own.scale.amin() > 0.0 { own.pose.rotation } else { turned.pose.rotation };
+                *local = turned.matrix();
             }
             Frame { clip, worlds: self.scene.worlds_of(locals) }
         };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 /// What the examples take for granted.
-const SCENE: &str = "let Scene { mesh, mut world, body, origin, point, pose } = Scene::new()?;";
+const GIVEN: &str = "let Given { mesh, mut world, body, origin, point, pose } = Given::new()?;";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=../../README.md\ncargo::rerun-if-changed=../../docs");
@@ -22,7 +22,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let name = page.file_stem().unwrap_or_default().to_string_lossy().to_lowercase().replace('-', "_");
         for (index, block) in fs::read_to_string(&page)?.split("```").skip(1).step_by(2).enumerate() {
             let body = match block.split_once('\n').map(|(language, text)| (language.trim(), text)) {
-                Some(("rust", code)) => format!("{SCENE}\n{code}"),
+                Some(("rust", code)) => format!("{GIVEN}\n{code}"),
                 Some(("sh", text)) => match commands(text).as_slice() {
                     [] => continue,
                     lines => format!("run(&{lines:?})?;"),

@@ -19,12 +19,12 @@ mod blocks {
     use hullsmith::robot::RobotParams;
     use hullsmith::*;
 
-    use super::{Outcome, Scene, enter, run};
+    use super::{Given, Outcome, enter, run};
 
     include!(concat!(env!("OUT_DIR"), "/blocks.rs"));
 }
 
-struct Scene {
+struct Given {
     mesh: Mesh,
     world: PhysicsWorld,
     body: RigidBodyHandle,
@@ -33,7 +33,7 @@ struct Scene {
     pose: Pose,
 }
 
-impl Scene {
+impl Given {
     fn new() -> Outcome<Self> {
         let (mesh, mut world) = (Mesh::load("data/table.off")?, PhysicsWorld::new());
         let (collider, origin) = collider(&decompose(&mesh, &Params::default())?, 1000.0)?;

@@ -204,6 +204,49 @@ fn only_one_sided_meshes_get_a_body_behind_them() {
 }
 
 #[test]
+fn rooms_stay_empty_and_props_that_are_merged_with_a_floor_stay_solid() {
+    let fit = |shape: Shape, params: &LevelParams| {
+        Level::fit(&scene_of(&[shape], &[(0, Matrix4::identity())]), params)
+    };
+    let hulls_of = |shape: Shape| {
+        let level = fit(shape, &LevelParams::default()).unwrap();
+        Vec::from_iter(level.instances().iter().flat_map(|own| level.in_world(own).hulls().to_vec()))
+    };
+    let (corridor, middle) = (cuboid([0.0; 3], [1.5, 2.5, 10.0]).flipped(1), Point::new(0.7, 1.0, 5.0));
+    for room in [corridor.clone(), corridor.with(cuboid([-0.3; 3], [1.8, 2.8, 10.3]))] {
+        let hulls = hulls_of(room);
+        assert!(!covers(&hulls, middle, 0.0) && covers(&hulls, Point::new(0.7, -0.03, 5.0), 0.0));
+    }
+    let hulls = hulls_of(
+        tile()
+            .mapped(|point| point * 20.0)
+            .with(cuboid([0.0; 3], [1.0, 2.0, 6.0]))
+            .with(cuboid([-3.0, 0.0, -3.0], [-2.0, 1.0, -2.0])),
+    );
+    assert!(
+        hulls.len() == 3 && covers(&hulls, middle, 0.0) && covers(&hulls, Point::new(8.0, -0.03, 8.0), 0.0)
+    );
+    let boxes = LevelParams::default().fit(Params::default().shapes(&[ShapeKind::Box]));
+    assert!(fit(tile(), &boxes.backing(Length::Meters(0.5))).unwrap_err().to_string().contains("backing"));
+}
+
+#[test]
+fn rules_add_up() {
+    let base = LevelParams::default();
+    let rules = [
+        Rule::new("0").fit(base.fit.clone().shapes(&[ShapeKind::Box]).max_hulls(9)),
+        Rule::new("*").fit(base.fit.clone().max_hulls(1)).mass(3.0),
+    ];
+    let level = Level::fit(
+        &scene_of(&[ell()], &[(0, Matrix4::identity())]),
+        &rules.into_iter().fold(base, LevelParams::rule),
+    )
+    .unwrap();
+    assert!(matches!(level.shapes()[0].primitives(), [Some(_)]));
+    assert!(level.report().warnings.iter().any(|own| matches!(own, Warning::IdleMass { .. })));
+}
+
+#[test]
 fn rules_match_names_groups_extras_and_materials() {
     let mut scene = Scene::default();
     let block = scene.add_mesh(ell().mesh());

@@ -119,6 +119,39 @@ fn a_figure_that_is_saved_in_action_and_stretches_gets_the_ragdoll_of_its_bind_p
 }
 
 #[test]
+fn only_whole_words_make_a_bone_a_helper_and_an_animation_may_hide_the_figure() {
+    let mut glb = figure(0);
+    for node in glb.json["nodes"].as_array_mut().unwrap() {
+        node["name"] =
+            format!("Troll_{}", node["name"].as_str().unwrap().replace("forearm_l", "ArmRoll01")).into();
+    }
+    glb.animation("appear", "scale", &[(0, vec![[0.0; 3], [1.0; 3]])]);
+    let limbs = Ragdoll::fit(&loaded(glb), &RagdollParams::default()).unwrap().report().limbs.clone();
+    assert!(limbs.len() == 13 && !limbs.contains(&"Troll_ArmRoll01".into()), "{limbs:?}");
+}
+
+#[test]
+fn blocks_that_touch_each_weigh_their_own_volume() {
+    let (mut glb, block) =
+        (Glb::new(), |low: f64, high: f64| crate::shapes::cuboid([low, 0.0, 0.0], [high, 3.0, 1.0]));
+    let shape = block(-1.0, 1.0).with(block(1.0, 2.0)).with(block(-2.0, -1.0));
+    let mesh = glb.mesh("blocks", &shape, "skin");
+    let joints = glb.accessor((0..24).flat_map(|at| [at / 8, 0, 0, 0]).collect(), 24, 5121, "VEC4");
+    let weights = glb.floats(&[[1.0, 0.0, 0.0, 0.0]; 24]);
+    let attributes = &mut glb.json["meshes"][mesh]["primitives"][0]["attributes"];
+    (attributes["JOINTS_0"], attributes["WEIGHTS_0"]) = (joints.into(), weights.into());
+    glb.json["nodes"] = json!([{ "children": [1, 2, 3] }, {}, {}, { "mesh": mesh, "skin": 0 }]);
+    glb.json["skins"] = json!([{ "joints": [0, 1, 2] }]);
+    let ragdoll = Ragdoll::fit(&loaded(glb), &RagdollParams::default()).unwrap();
+    assert_eq!(ragdoll.limbs().len(), 3);
+    ragdoll
+        .limbs()
+        .iter()
+        .zip([6.0, 3.0, 3.0])
+        .for_each(|(limb, volume)| assert_close(limb.parts.mass_properties().volume, volume, 0.05));
+}
+
+#[test]
 fn rules_and_settings_reach_the_limbs() {
     let scene = loaded(figure(0));
     let params = RagdollParams::default().join("SPINE").keep("toe_l").join("tail*");

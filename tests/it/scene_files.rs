@@ -94,6 +94,40 @@ fn the_colliders_of_a_glb_stand_where_those_of_an_obj_do() {
 }
 
 #[test]
+fn a_glb_stays_whole_under_shear_and_with_several_scenes() {
+    let (folder, mut glb) = (tempfile::tempdir().unwrap(), crate::glb::Glb::new());
+    let mesh = glb.mesh("block", &crate::shapes::cuboid([0.0; 3], [1.0, 2.0, 3.0]), "oak");
+    let top = glb.push("nodes", json!({ "scale": [2, 1, -1] }));
+    let turned = glb.child(top, json!({ "rotation": [0, 0.28, 0, 0.96], "translation": [1, 2, 3] }));
+    glb.child(turned, json!({ "name": "crate", "mesh": mesh }));
+    let door = glb.child(turned, json!({ "name": "door", "mesh": mesh, "translation": [9, 0, 0] }));
+    let post = glb.child(door, json!({ "name": "the post", "mesh": mesh, "translation": [9, 0, 0] }));
+    glb.animation("open", "translation", &[(door, vec![[9.0, 0.0, 0.0], [9.0, 2.0, 0.0]])]);
+    glb.push("scenes", json!({ "nodes": [top] }));
+    fs::write(folder.path().join("a.glb"), glb.into_bytes()).unwrap();
+
+    json_rows(folder.path(), "scene a.glb -o b.glb --rule crate=dynamic --rule *post=static --scale 2");
+    let [old, new] = ["a.glb", "b.glb"].map(|name| Mesh::load(folder.path().join(name)).unwrap());
+    assert_same_points(&old.scaled(2.0).unwrap(), &new, 1e-6);
+    let scene = Scene::load(folder.path().join("b.glb")).unwrap();
+    let is_below_the_door = |name: &str| {
+        let own = scene.nodes().iter().position(|node| node.name == name).unwrap();
+        std::iter::successors(Some(own), |&node| scene.nodes()[node].parent)
+            .any(|node| scene.nodes()[node].name == "door")
+    };
+    assert!(is_below_the_door("door_body") && !is_below_the_door("the_post_body"));
+    let json = json_of(folder.path().join("b.glb"));
+    assert!(
+        json["scenes"][1]["nodes"][0] == json["scenes"][0]["nodes"][0]
+            && json["scenes"][1]["nodes"][0] != top
+    );
+
+    json_rows(folder.path(), "scene a.glb -o b.glb --engine unreal");
+    let json = json_of(folder.path().join("b.glb"));
+    assert!(json["nodes"][post]["children"].is_array() && json.to_string().contains("UCX_the post_00"));
+}
+
+#[test]
 fn a_second_run_uses_the_cache_and_leaves_a_strangers_file_alone() {
     let folder = tempfile::tempdir().unwrap();
     let (cache, output) = (folder.path().join("a.hullsmith-cache"), folder.path().join("a.obj"));

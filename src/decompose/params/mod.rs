@@ -130,6 +130,19 @@ impl Params {
         self
     }
 
+    /// These settings, with those of `changed` wherever that differs from `base`.
+    pub(crate) fn with_changes(self, base: &Self, changed: &Self) -> Self {
+        macro_rules! each {
+            ($($field:ident)*) => {
+                Self { $($field: if changed.$field == base.$field { self.$field } else { changed.$field.to_owned() }),* }
+            };
+        }
+        each!(
+            version tolerance method thickness max_hulls max_vertices max_polygons max_face_vertices keep_cavities effort
+            disjoint margin regions alpha beta resolution memory_limit units loose reach mates fewest_vertices max_aspect shapes
+        )
+    }
+
     pub(crate) fn without_mates(self) -> Self {
         Self { mates: Vec::new(), ..self }
     }

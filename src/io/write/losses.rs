@@ -58,6 +58,13 @@ pub(super) fn of(scene: &Scene, format: &Format, holds: &Holds) -> Vec<Warning> 
     if has_the_source && !holds.bodies && scene.layout.iter().any(|layout| !layout.movers.is_empty()) {
         dropped.insert("the motion of the bodies, as only `physics` has that".into());
     }
+    if let Content::Level(source, level) = content
+        && has_the_source
+        && source.original.host.is_some()
+        && level.bodies().iter().any(|body| body.is_dynamic && source.nodes()[body.node].origin.is_none())
+    {
+        dropped.insert("the link between a dynamic body and its mesh, where that is a GPU instance".into());
+    }
     if has_the_source || scene.meshes().next().is_some() {
         warnings.extend_from_slice(export.materials.warnings());
     }

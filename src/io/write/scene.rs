@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::format::{Format, Holds};
+use super::format::{Format, Holds, Instances};
 use super::inertial::Inertial;
 use super::layout::{Layout, Mover, Placement};
 use super::look::Looks;
@@ -81,9 +81,16 @@ impl<'a> Scene<'a> {
         }
     }
 
-    pub fn names_in(&self, Placement { name, shape, .. }: &Placement, holds: &Holds) -> Vec<String> {
+    pub fn names_in(&self, Placement { name, shape, node, .. }: &Placement, holds: &Holds) -> Vec<String> {
+        // Unreal finds a hull's owner by its exact name, which a GLB keeps.
+        let owner = match (self.content, node) {
+            (Content::Level(source, _), Some(node)) if holds.instances == Instances::Scaled => {
+                &source.nodes()[*node].name
+            }
+            _ => name,
+        };
         let named = |(at, own): (usize, &Collider)| {
-            Collider::name(&self.export, holds, name, &format!("{name}_"), at, ShapeKind::of(own.primitive))
+            Collider::name(&self.export, holds, owner, &format!("{name}_"), at, ShapeKind::of(own.primitive))
         };
         self.bodies[*shape].colliders.iter().enumerate().map(named).collect()
     }

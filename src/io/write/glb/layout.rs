@@ -1,6 +1,6 @@
 //! A level or a ragdoll as its source scene with more nodes: bodies and colliders, and joints by `OMI_physics_joint`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
 use serde_json::{Value, json};
@@ -9,7 +9,7 @@ use super::holds;
 use super::physics::{BODY, Motion, SHAPE, shape_of};
 use super::source::{host_of, placed};
 use crate::Content;
-use crate::geometry::{Mat4, Rigid, Trs};
+use crate::geometry::{EPSILON, Mat4, Rigid, Trs};
 use crate::io::host::{Host, push};
 use crate::io::write::format::Holds;
 use crate::io::write::layout::{Layout, Mover, Placement};
@@ -34,6 +34,8 @@ struct Graft<'a> {
     holds: Holds,
     /// Each of the source's nodes in the world of the file.
     worlds: Vec<Mat4>,
+    /// Whether an animation moves each, or one above it.
+    is_moved: Vec<bool>,
     /// The nodes at the top of the scene.
     tops: Vec<Value>,
 }
@@ -45,7 +47,9 @@ pub(super) fn added_to(source: &crate::scene::Scene, layout: &Layout, scene: &Sc
     };
     let (conversion, holds) = (scene.conversion.to_homogeneous(), holds(&scene.export));
     let worlds = source.worlds().into_iter().map(|world| conversion * world).collect();
-    let mut graft = Graft { host, source, scene, holds, worlds, tops: Vec::new() };
+    let is_animated = source.animated();
+    let is_moved = source.with_descendants(|node, _| is_animated[node]);
+    let mut graft = Graft { host, source, scene, holds, worlds, is_moved, tops: Vec::new() };
     let tops = (0..source.nodes.len()).filter(|&node| source.nodes[node].parent.is_none());
     graft.tops = tops.filter_map(|node| graft.origin(node)).map(Value::from).collect();
     if conversion * source.top() != Mat4::identity() {
@@ -79,7 +83,37 @@ pub(super) fn added_to(source: &crate::scene::Scene, layout: &Layout, scene: &Sc
         index if host.json["scenes"][index].is_object() => host.json["scenes"][index]["nodes"] = tops.into(),
         _ => host.json["scenes"] = json!([{ "nodes": tops }]),
     }
+    list_only_roots(&mut host.json);
     Ok(host)
+}
+
+/// A file's other scenes may list a node that has gained a parent. They get its root instead.
+fn list_only_roots(json: &mut Value) {
+    let mut parents = BTreeMap::new();
+    for (index, node) in (0u64..).zip(json["nodes"].as_array().into_iter().flatten()) {
+        parents.extend(
+            node["children"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(|child| Some((child.as_u64()?, index))),
+        );
+    }
+    // A damaged file may have a cycle outside its default scene.
+    let root = |node: u64| {
+        std::iter::successors(Some(node), |own| parents.get(own).copied()).take(parents.len() + 1).last()
+    };
+    for scene in json["scenes"].as_array_mut().into_iter().flatten() {
+        if let Some(nodes) = scene.get_mut("nodes").and_then(Value::as_array_mut) {
+            let mut seen = BTreeSet::new();
+            *nodes = nodes
+                .iter()
+                .filter_map(|node| root(node.as_u64()?))
+                .filter(|&own| seen.insert(own))
+                .map(Value::from)
+                .collect();
+        }
+    }
 }
 
 impl Graft<'_> {
@@ -88,16 +122,24 @@ impl Graft<'_> {
         if self.source.original.host.is_some() { self.source.nodes[node].origin } else { Some(node) }
     }
 
-    /// A node of the file near the source's `node` that can carry something at `world`, and where that is in its frame.
-    fn carrier(&self, node: Option<usize>, world: &Trs) -> (Option<usize>, Trs) {
-        let carries = |node: usize| {
-            let local = self.worlds[node].try_inverse()? * world.matrix();
-            Some((
-                Some(self.origin(node)?),
-                Some(Trs::near(&local)).filter(|trs| trs.shear_in(&local) <= SLIGHT_SHEAR)?,
-            ))
+    /// The node of the file, at or near the source's `node`, that carries something at `world`, and where that is in its frame.
+    fn carrier(&mut self, name: &str, node: Option<usize>, world: &Trs) -> (Option<usize>, Trs) {
+        let carries =
+            |node: usize| Some((self.origin(node)?, self.worlds[node].try_inverse()? * world.matrix()));
+        let Some((parent, local)) = node.and_then(|node| self.source.lineage(node).find_map(carries)) else {
+            return (None, *world);
         };
-        node.and_then(|node| self.source.lineage(node).find_map(carries)).unwrap_or((None, *world))
+        let (parent, trs) = self.unsheared(name, parent, &local, SLIGHT_SHEAR);
+        (Some(parent), trs)
+    }
+
+    /// A parent and a transform for what is at `local` below `parent`. No node may shear, so that takes one more.
+    fn unsheared(&mut self, name: &str, parent: usize, local: &Mat4, slight: f64) -> (usize, Trs) {
+        if Trs::near(local).shear_in(local) <= slight {
+            return (parent, Trs::near(local));
+        }
+        let [outer, inner] = Trs::pair(local);
+        (self.add(Some(parent), placed(&format!("{name}_frame"), &outer)), inner)
     }
 
     fn add(&mut self, parent: Option<usize>, node: Value) -> usize {
@@ -151,14 +193,16 @@ impl Graft<'_> {
             // A loose prop must move with its body, so the body goes above it. A limb's goes below its bone.
             let is_loose = mover.is_dynamic && matches!(self.scene.content, Content::Level(..));
             let above = self.source.nodes[mover.node].parent;
-            let (parent, local) = self.carrier(if is_loose { above } else { Some(mover.node) }, &pose.into());
+            let (parent, local) =
+                self.carrier(&mover.name, if is_loose { above } else { Some(mover.node) }, &pose.into());
             let node = self.body(&mover.name, &local, motion);
             let body = self.add(parent, node);
             if let Some(own) = self.origin(mover.node).filter(|_| is_loose) {
                 // This node undoes the body's pose, so that the prop keeps its own transform.
                 let top = self.scene.conversion.to_homogeneous() * self.source.top();
                 let back = pose.inverse().to_homogeneous() * above.map_or(top, |above| self.worlds[above]);
-                taken.insert(own, (body, placed(&format!("{}_origin", mover.name), &Trs::near(&back))));
+                let (body, back) = self.unsheared(&mover.name, body, &back, EPSILON);
+                taken.insert(own, (body, placed(&format!("{}_origin", mover.name), &back)));
             }
             bodies.push((body, pose));
         }
@@ -183,7 +227,11 @@ impl Graft<'_> {
     fn add_colliders(&mut self, own: &Placement, templates: &[Template], body: Option<&(usize, Rigid)>) {
         let (mut parent, mut trs) = match body {
             Some((node, pose)) => (Some(*node), own.trs.then(&pose.inverse())),
-            None => self.carrier(own.node, &own.trs),
+            None => {
+                // What a rule holds still must not hang from what an animation moves.
+                let is_still = |node: &usize| own.mover.is_some() || !self.is_moved[*node];
+                self.carrier(&own.name, own.node.filter(is_still), &own.trs)
+            }
         };
         if self.holds.bodies && body.is_none() {
             let node = self.body(&own.name, &trs, json!({ "type": "static" }));
