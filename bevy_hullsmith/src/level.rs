@@ -157,8 +157,9 @@ fn insert<E: Engine>(
     // The shapes have their true size, so each goes on a child that undoes its parent's scale.
     let add = |world: &mut World, parent: Entity, pose: Transform, shape: Union, mass| {
         let above = placement(world, parent);
-        let transform = GlobalTransform::from(frame * pose).reparented_to(&above.into());
-        let child = world.spawn((transform, ChildOf(parent))).id();
+        // rapier reads a new body's global transform before Bevy has worked it out.
+        let global = GlobalTransform::from(frame * pose);
+        let child = world.spawn((global.reparented_to(&above.into()), global, ChildOf(parent))).id();
         E::set_collider(world, child, shape_at(shape, above.scale), mass);
         child
     };

@@ -15,7 +15,7 @@ use hullsmith::{Content, Error, Params, Preview, Result, ShapeKind, Warning};
 #[derive(Args)]
 #[command(
     mut_arg("tolerance", |own| own.help("How far a part may be from its limb; it lifts the limit of one part [default: 1.5%]")),
-    mut_arg("shapes", |own| own.help("The kinds of part: hull, box, sphere, capsule, cylinder or all [default: capsule,hull]"))
+    mut_arg("shapes", |own| own.help("The kinds of part: hull, box, sphere, capsule or cylinder [default: capsule,hull]"))
 )]
 pub(super) struct Arguments {
     /// A glTF, GLB or FBX file with a skinned character

@@ -12,7 +12,7 @@ await RAPIER.init();
 const newWorld = () => new RAPIER.World({ x: 0, y: -9.81, z: 0 });
 const near = (found, expected, slack) => assert.ok(Math.abs(found - expected) <= slack, `${found} is not ${expected}`);
 
-for (const shapes of ["hull", "all"]) {
+for (const shapes of ["hull", "hull,box,sphere,capsule,cylinder"]) {
   test(`a level of ${shapes} shapes stands where its meshes do, mirrored and scaled`, () => {
     const level = command("scene", "../examples/scenes/yard.glb", "--shapes", shapes, "--rule", "crate*=dynamic --mass 20");
     const world = newWorld();
