@@ -16,7 +16,7 @@ const ARMATURE: f64 = 0.1;
 /// How quickly a hinge slows its limb, for each second, and the radians for each second squared that its friction takes.
 const DAMPING: f64 = 10.0;
 const FRICTION: f64 = 10.0;
-/// With MuJoCo's default, friction is so soft that a fallen figure creeps by millimetres each second.
+/// The impedance of a hinge's friction. With MuJoCo's default, a limb sags about three times as fast.
 const FIRM: &str = "0.99 0.99 0.001";
 
 /// What stands in the `<worldbody>`. `geoms` has those of each shape.

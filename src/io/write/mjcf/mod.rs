@@ -68,8 +68,11 @@ fn write(scene: &Scene, out: &mut dyn Write, sidecars: &mut Sidecars) -> io::Res
         Tag::new("asset").holding(assets),
         Tag::new("worldbody").holding(world),
     ];
-    let compiler = has_joints.then(|| Tag::new("compiler").with("angle", "radian"));
-    Tag::new("mujoco").with("model", model).holding(compiler).holding(sections).holding(contact).write(out)
+    // MuJoCo's friction is soft, so without that solver a fallen figure creeps by millimetres each second.
+    let for_joints =
+        [Tag::new("compiler").with("angle", "radian"), Tag::new("option").with("noslip_iterations", 5)];
+    let for_joints = for_joints.into_iter().filter(|_| has_joints);
+    Tag::new("mujoco").with("model", model).holding(for_joints).holding(sections).holding(contact).write(out)
 }
 
 fn body_name(model: &str, name: &str) -> String {
