@@ -35,7 +35,8 @@ impl Cache {
     /// Another version of Hullsmith may find better hulls, so it has other keys.
     pub(super) fn key(mesh: &Mesh, params: &Params) -> String {
         let mut hash = Xxh3::new();
-        let settings = Params::clone(params).without_mates();
+        let mut settings = params.clone();
+        settings.mates.clear();
         hash.update(format!("{} {settings:?}", env!("CARGO_PKG_VERSION")).as_bytes());
         for mesh in [mesh].into_iter().chain(&params.mates) {
             hash.update(&(mesh.triangles.len() as u64).to_le_bytes());

@@ -44,24 +44,24 @@ impl Level {
         params.validate()?;
         let (units, worlds) = (scene.units_or(params.fit.units), scene.worlds());
         let (choices, mut warnings) = params.choices(scene);
-        let (sources, members) = members(scene, &worlds, &choices);
+        let (portions, members) = members(scene, &worlds, &choices);
         if members.is_empty() {
             return Err(Error::EmptyMesh);
         }
         let (owners, mut settings, mut requests) =
             (owners(scene, &choices), Settings::new(params, units), Vec::new());
-        for &Member { node, source, map } in &members {
-            let (name, size) = (&scene.nodes[node].name, sources[source].bounds.size());
+        for &Member { node, portion, map } in &members {
+            let (name, size) = (&scene.nodes[node].name, portions[portion].bounds.size());
             let scale = Vec3::from_fn(|axis, _| map.column(axis).norm());
             let form = match owners[node] {
                 Some((_, true)) => Form::Solid,
-                _ => Form::of(sources[source].sides, &size, &(scale * units.meters())),
+                _ => Form::of(portions[portion].sides, &size, &(scale * units.meters())),
             };
             let (params, is_backed) =
                 settings.of(&choices[node].fit, form).map_err(|error| error.in_object(name))?;
             requests.push(Request {
                 name,
-                mesh: source,
+                mesh: portion,
                 map,
                 params,
                 diagonal: size.component_mul(&scale).norm(),
@@ -69,7 +69,7 @@ impl Level {
             });
         }
         let (meshes, settings): (Vec<&Mesh>, _) =
-            (sources.iter().map(|own| &*own.mesh).collect(), settings.all);
+            (portions.iter().map(|own| &*own.mesh).collect(), settings.all);
         let sharing = Sharing { meshes: &meshes, params: &settings, is_lenient: true, control };
         let shared = sharing.fit(&requests, cache)?;
         let misses = misses(&requests, &settings, &shared);

@@ -12,7 +12,7 @@ use crate::Mesh;
 use crate::geometry::{Bounds, Mat4, Trs, Vec3};
 
 /// A mesh, or the part of one that is solid or is not.
-pub(super) struct Source<'a> {
+pub(super) struct Portion<'a> {
     pub mesh: Cow<'a, Mesh>,
     /// Those of the whole mesh.
     pub bounds: Bounds,
@@ -22,7 +22,7 @@ pub(super) struct Source<'a> {
 /// A mesh where a node shows it.
 pub(super) struct Member {
     pub node: usize,
-    pub source: usize,
+    pub portion: usize,
     pub map: Mat4,
 }
 
@@ -31,7 +31,7 @@ pub(super) fn members<'a>(
     scene: &'a Scene,
     worlds: &[Mat4],
     choices: &[Choice],
-) -> (Vec<Source<'a>>, Vec<Member>) {
+) -> (Vec<Portion<'a>>, Vec<Member>) {
     let (mut meshes, mut known, mut shown) = (Vec::new(), BTreeMap::new(), Vec::new());
     for (node, choice) in choices.iter().enumerate().filter(|(_, choice)| choice.role != Some(Role::Skip)) {
         let Some((mut mesh, map)) = scene.shown(node, worlds) else { continue };
@@ -48,37 +48,37 @@ pub(super) fn members<'a>(
         });
         shown.push((node, index, map));
     }
-    let (mut sources, mut starts) = (Vec::new(), vec![0]);
+    let (mut portions, mut starts) = (Vec::new(), vec![0]);
     for own in meshes.into_par_iter().map(split).collect::<Vec<_>>() {
-        sources.extend(own);
-        starts.push(sources.len());
+        portions.extend(own);
+        starts.push(portions.len());
     }
     let all = shown.into_iter().flat_map(|(node, mesh, map)| {
-        (starts[mesh]..starts[mesh + 1]).map(move |source| Member { node, source, map })
+        (starts[mesh]..starts[mesh + 1]).map(move |portion| Member { node, portion, map })
     });
     // Artists hide a node by scaling it to nothing.
-    let is_visible = |Member { source, map, .. }: &Member| {
-        Trs::of(map).is_some() || sources[*source].mesh.faces().any(|face| has_an_area(map, &face))
+    let is_visible = |Member { portion, map, .. }: &Member| {
+        Trs::of(map).is_some() || portions[*portion].mesh.faces().any(|face| has_an_area(map, &face))
     };
     let members = all.filter(is_visible).collect();
-    (sources, members)
+    (portions, members)
 }
 
 /// Props that are merged with a floor stay solid.
-fn split(mesh: Cow<Mesh>) -> Vec<Source> {
+fn split(mesh: Cow<Mesh>) -> Vec<Portion> {
     if !mesh.has_a_triangle() {
         return Vec::new();
     }
     let (bounds, (sides, props)) = (mesh.bounds(), Sides::of(&mesh));
     if props.is_empty() {
-        return vec![Source { mesh, bounds, sides }];
+        return vec![Portion { mesh, bounds, sides }];
     }
     let rest =
         mesh.part((0..mesh.triangles.len() as u32).filter(|triangle| props.binary_search(triangle).is_err()));
     let both = [(rest, sides), (mesh.part(props), Sides::Solid { hollow: Vec3::zeros() })];
     both.into_iter()
         .filter(|(own, _)| own.has_a_triangle())
-        .map(|(own, sides)| Source { mesh: Cow::Owned(own), bounds, sides })
+        .map(|(own, sides)| Portion { mesh: Cow::Owned(own), bounds, sides })
         .collect()
 }
 

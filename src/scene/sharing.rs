@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::Cache;
 use super::congruence::originals;
 use crate::geometry::{Bounds, Mat4, Rigid, Trs, Vec3};
-use crate::{Control, Decomposition, Error, Length, Mesh, Method, Params, Result, decompose_with};
+use crate::{Control, Decomposition, Error, Length, Mesh, Params, Result, decompose_with};
 
 /// An instance does not share hulls that are this much finer than it needs, as they would be far more.
 const WIDEST_SHARING: f64 = 4.0;
@@ -28,7 +28,7 @@ pub(super) struct Request<'a> {
     pub params: usize,
     /// What its relative lengths are shares of.
     pub diagonal: f64,
-    /// Whether its thickness is its tolerance.
+    /// Whether its thickness is its tolerance. Its settings then have the surface method.
     pub is_backed: bool,
 }
 
@@ -172,7 +172,7 @@ impl Sharing<'_> {
             *own = own.zip(bits).map(|(own, bits)| local(own, f64::from_bits(bits)));
         }
         if variant.is_backed {
-            params = params.method(Method::Surface).thickness(Length::Absolute(tolerance));
+            params = params.thickness(Length::Absolute(tolerance));
         }
         let key = Cache::key(&mesh, &params);
         let mut parts = match cache.entries.get(&key) {

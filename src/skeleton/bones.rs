@@ -119,9 +119,9 @@ fn masses(skin: &Mesh, patches: &[Surface]) -> Vec<MassProperties> {
     for (owner, patch) in patches.iter().enumerate() {
         // Where two limbs touch face to face, each face is nearer to the points that are behind it.
         let sunk = |face: [Vec3; 3]| {
-            face.map(|corner| {
-                frame.local(&corner) - unit(area_vector(&face.map(|own| frame.local(&own)))) * SINKING
-            })
+            let face = face.map(|corner| frame.local(&corner));
+            let depth = unit(area_vector(&face)) * SINKING;
+            face.map(|corner| corner - depth)
         };
         let local = Surface::soup(patch.iter().map(sunk));
         // This weighs the bones of a figure that is only sheets, and hardly counts beside a solid.

@@ -143,10 +143,6 @@ impl Params {
         )
     }
 
-    pub(crate) fn without_mates(self) -> Self {
-        Self { mates: Vec::new(), ..self }
-    }
-
     /// The tolerance as a share of `diagonal`. No hull strays farther than four.
     pub(crate) fn tolerance_share(&self, diagonal: f64) -> f64 {
         if self.is_exact() { exact::ROUNDING } else { self.tolerance.share_of(diagonal).min(4.0) }

@@ -21,7 +21,7 @@ const FIRM: &str = "0.99 0.99 0.001";
 
 /// What stands in the `<worldbody>`. `geoms` has those of each shape.
 pub(super) fn world(scene: &Scene, layout: &Layout, geoms: &[Vec<Geom>]) -> io::Result<Vec<Tag>> {
-    let (model, mut names) = (&scene.name, Names::default());
+    let (model, holds, mut names) = (&scene.name, (FORMAT.holds)(&scene.export), Names::default());
     // What is in the world, and then in each mover.
     let mut contents = Vec::new();
     for (at, placements) in layout.by_mover().into_iter().enumerate() {
@@ -30,7 +30,7 @@ pub(super) fn world(scene: &Scene, layout: &Layout, geoms: &[Vec<Geom>]) -> io::
         for own in placements {
             let (shape, pose) =
                 (in_model(model, &scene.bodies[own.shape].name), frame.inv_mul(&own.trs.pose));
-            let mut colliders = scene.names_in(own, &(FORMAT.holds)(&scene.export)).into_iter();
+            let mut colliders = scene.names_in(own, &holds).into_iter();
             for geom in &geoms[own.shape] {
                 let visual = || own.name.clone() + geom.name.strip_prefix(&shape).unwrap_or_default();
                 let name = in_model(model, &colliders.next().unwrap_or_else(visual));
